@@ -1,0 +1,3 @@
+// Marks the graph as whole again.
+MATCH (record:Fieldrank)
+REMOVE record.changing

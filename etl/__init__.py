@@ -1,0 +1,1 @@
+"""Files and APIs to validated records and tables. Knows no database."""

@@ -1,0 +1,84 @@
+"""The record that every dump reader yields, and its layout in Parquet."""
+
+import msgspec
+import pyarrow as pa
+
+
+class Affiliation(msgspec.Struct, gc=False):
+    name: str
+    """The string as the source wrote it."""
+    id: str | None = None
+    """The source's id for the organization, as `ror:042nb2s44` or `aminer:5f71b2...`."""
+
+
+class Author(msgspec.Struct, gc=False):
+    name: str | None
+    id: str | None = None
+    orcid: str | None = None
+    affiliations: list[Affiliation] = []
+
+
+class Paper(msgspec.Struct, gc=False):
+    source: str
+    """Whose ids these are. Equal ids of different sources are different things."""
+    id: str
+    title: str
+    year: int | None = None
+    doi: str | None = None
+    """Lower case, without a resolver's address."""
+    abstract: str | None = None
+    keywords: list[str] = []
+    fos: list[str] = []
+    type: str | None = None
+    """The source's document type in lower case, or `front-matter`."""
+    retracted: bool = False
+    source_citations: int | None = None
+    venue: str | None = None
+    venue_id: str | None = None
+    authors: list[Author] = []
+    references: list[str] = []
+    """Distinct ids of the same source, without the paper's own."""
+
+
+_AFFILIATION = pa.struct([("name", pa.string()), ("id", pa.string())])
+_AUTHOR = pa.struct(
+    [
+        ("name", pa.string()),
+        ("id", pa.string()),
+        ("orcid", pa.string()),
+        ("affiliations", pa.list_(_AFFILIATION)),
+    ]
+)
+
+PAPERS = pa.schema(
+    [
+        ("source", pa.string()),
+        ("id", pa.string()),
+        ("title", pa.string()),
+        ("year", pa.int32()),
+        ("doi", pa.string()),
+        ("abstract", pa.string()),
+        ("keywords", pa.list_(pa.string())),
+        ("fos", pa.list_(pa.string())),
+        ("type", pa.string()),
+        ("retracted", pa.bool_()),
+        ("source_citations", pa.int64()),
+        ("venue", pa.string()),
+        ("venue_id", pa.string()),
+        ("authors", pa.list_(_AUTHOR)),
+        ("references", pa.list_(pa.string())),
+        # A hash of the record's content, and its place in the order of reading.
+        ("fingerprint", pa.int64()),
+        ("sequence", pa.int64()),
+    ]
+)
+
+# Citations that a source ships apart from its papers, with the citing sentences where it has them.
+CITATIONS = pa.schema(
+    [
+        ("source", pa.string()),
+        ("citing", pa.string()),
+        ("cited", pa.string()),
+        ("contexts", pa.list_(pa.string())),
+    ]
+)

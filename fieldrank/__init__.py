@@ -1,0 +1,1 @@
+"""Which papers, authors and organizations represent a research field, and why."""

@@ -1,0 +1,60 @@
+"""The options and decorators that commands share."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fieldrank.output import FORMATS, show
+from fieldrank.table import Table
+
+if TYPE_CHECKING:
+    from fieldrank.workspace import Workspace
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class YearRange(click.ParamType):
+    """`1990:2015`, `1990:`, `:2015` or `2015`, as a pair of years with both ends included."""
+
+    name = "from:to"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[int, int]:
+        first, colon, last = str(value).replace("-", ":").partition(":")
+        try:
+            years = int(first or 1), int((last or 9999) if colon else first)
+        except ValueError:
+            self.fail(f"{value!r} is not a range of years such as 1990:2015.", param, ctx)
+        if not 0 < years[0] <= years[1] <= 9999:
+            self.fail(f"{value!r} holds no year.", param, ctx)
+        return years
+
+
+field_option = click.option("--field", metavar="NAME", help="A field. The default is the whole corpus.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True, help="Seeds what is random."
+)
+
+
+def workspace() -> "Workspace":
+    """The workspace that `--home` and the environment name. It is closed when the command ends."""
+    from fieldrank.workspace import Workspace
+
+    context = click.get_current_context()
+    return context.with_resource(Workspace(context.meta.get("home")))
+
+
+def prints_tables(command: Callable[..., Table | Sequence[Table]]) -> Callable[..., None]:
+    """Gives `--format` to a command that returns one table or several."""
+
+    @click.option("--format", type=click.Choice(FORMATS), default="table", help="How to print the rows.")
+    @functools.wraps(command)
+    def printing(format: str, **arguments: Any) -> None:
+        result = command(**arguments)
+        show([result] if isinstance(result, Table) else result, format)
+
+    return printing

@@ -1,0 +1,116 @@
+"""Tables as terminal text, CSV or JSON, with users' text kept as text."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any, TextIO
+
+from fieldrank.table import Table
+
+FORMATS = ("table", "csv", "json")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def printable(text: str) -> str:
+    """Text without the characters that would steer a terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def show(tables: Sequence[Table], format: str) -> None:
+    """Rows go to standard output and notes to standard error.
+
+    In CSV and JSON, several tables become one list whose `table` column tells them apart.
+    """
+    if format == "table":
+        for table in tables:
+            _draw(table)
+            _show_notes([table])
+        return
+    if len(tables) == 1:
+        rows = tables[0].rows
+    else:
+        rows = [{"table": table.title, **row} for table in tables for row in table.rows]
+    if format == "csv":
+        write_csv(rows, sys.stdout)
+    else:
+        print(json.dumps(_finite(rows), indent=1, default=str))
+    _show_notes(tables)
+
+
+def write_csv(rows: Sequence[dict[str, Any]], stream: TextIO) -> None:
+    """A text cell that a spreadsheet would run as a formula gets a leading apostrophe."""
+    columns = _columns(rows)
+    writer = csv.writer(stream, lineterminator="\n")
+    if columns:
+        writer.writerow(map(_csv_cell, columns))
+    writer.writerows([_csv_cell(row.get(column)) for column in columns] for row in rows)
+
+
+def _columns(rows: Sequence[dict[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(column for row in rows for column in row))
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _flat(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "; ".join(map(_flat, value))
+    return json.dumps(value, default=str, ensure_ascii=False) if isinstance(value, dict) else str(value)
+
+
+def _csv_cell(value: Any) -> Any:
+    if value is None or isinstance(value, int | float):
+        return _finite(value)
+    text = _flat(value)
+    return printable(f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text)
+
+
+def _terminal_cell(value: Any) -> str:
+    if _finite(value) is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return printable(_flat(value))
+
+
+def _draw(table: Table) -> None:
+    from rich import box
+    from rich import table as grid
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)
+    console.print(Text(printable(table.title), style="bold"))
+    if not table.rows:
+        console.print("(no rows)")
+        return
+    columns = [column for column in table.shown or _columns(table.rows) if column in _columns(table.rows)]
+    drawn = grid.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in columns:
+        numeric = all(isinstance(row.get(column), int | float | None) for row in table.rows)
+        drawn.add_column(
+            Text(printable(column)), justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
+        )
+    for row in table.rows:
+        drawn.add_row(*(Text(_terminal_cell(row.get(column))) for column in columns))
+    console.print(drawn)
+    console.print()
+
+
+def _show_notes(tables: Sequence[Table]) -> None:
+    sys.stdout.flush()
+    for note in dict.fromkeys(note for table in tables for note in table.notes):
+        print(printable(note), file=sys.stderr)

@@ -1,0 +1,70 @@
+"""One database, managed or the user's own, with the folders that belong to it."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Self
+
+from fieldrank.settings import Settings
+from graphdb import locks, records
+from graphdb.address import Address
+from graphdb.connection import Graph
+from graphdb.server import LocalServer
+
+
+class Workspace:
+    """Connects when `graph` is first used, and starts the managed server if it is not running."""
+
+    def __init__(self, home: Path | None = None) -> None:
+        self.settings = Settings()
+        self.home = (home or self.settings.fieldrank_home).expanduser().resolve()
+        self.cache = self.settings.fieldrank_cache.expanduser().resolve()
+        self.server = None if self.settings.neo4j_uri else LocalServer(self.home, self.cache)
+        """The managed server, or None where `NEO4J_URI` names the user's own."""
+        self._graph: Graph | None = None
+        self._is_writing = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.disconnect()
+
+    def address(self) -> Address:
+        if self.server:
+            return self.server.start()
+        settings = self.settings
+        password = settings.neo4j_password.get_secret_value()
+        return Address(str(settings.neo4j_uri), settings.neo4j_username, password, settings.neo4j_database)
+
+    @property
+    def graph(self) -> Graph:
+        """The connection, to a database in any state that is Fieldrank's or free to claim."""
+        if self._graph is None:
+            graph = Graph(self.address())
+            with ExitStack() as on_refusal:
+                on_refusal.callback(graph.close)
+                records.state(graph)
+                on_refusal.pop_all()
+            self._graph = graph
+        return self._graph
+
+    def loaded(self) -> Graph:
+        """The connection, once the database is known to hold a finished load."""
+        records.require_whole(self.graph)
+        return self.graph
+
+    def disconnect(self) -> None:
+        if self._graph:
+            self._graph.close()
+            self._graph = None
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Makes this the only writer. It may be nested."""
+        with ExitStack() as stack:
+            if not self._is_writing:
+                stack.enter_context(locks.on_home(self.home) if self.server else locks.on_server(self.graph))
+                self._is_writing = True
+                stack.callback(setattr, self, "_is_writing", False)
+            yield

@@ -1,0 +1,78 @@
+"""One connection to Neo4j: named queries, batches, retries and errors that say what to do."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+import cypher
+from graphdb.address import Address
+from graphdb.errors import DatabaseError
+
+Row = dict[str, Any]
+BATCH_SIZE = 5000
+
+
+class Graph:
+    """Runs the queries of the `cypher` package. `score` names the property that a query ranks by."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        with self.explained():
+            self.driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password),
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                max_transaction_retry_time=5,
+            )
+            self.driver.verify_connectivity()
+
+    def close(self) -> None:
+        self.driver.close()
+
+    def read(self, name: str, /, score: str | None = None, **parameters: Any) -> list[Row]:
+        return self.run(cypher.text(name, score), parameters, write=False)
+
+    def write(self, name: str, /, score: str | None = None, **parameters: Any) -> list[Row]:
+        return self.run(cypher.text(name, score), parameters, write=True)
+
+    def write_batches(self, name: str, rows: Iterable[Any], /, **parameters: Any) -> None:
+        """Runs the query with `$rows` set to each batch, one transaction a batch."""
+        remaining = iter(rows)
+        while batch := list(islice(remaining, BATCH_SIZE)):
+            self.write(name, rows=batch, **parameters)
+
+    def stream(self, name: str, /, score: str | None = None, **parameters: Any) -> Iterator[Row]:
+        """The rows of a query that may not fit in memory, or that commits its own transactions."""
+        with self.explained(), self.session() as session:
+            yield from map(dict, session.run(cypher.text(name, score), parameters))
+
+    def run(self, query: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
+        """Runs Cypher text in one transaction, which is tried again after a passing fault."""
+        with self.explained(), self.session() as session:
+            execute = session.execute_write if write else session.execute_read
+            return execute(lambda transaction: list(map(dict, transaction.run(query, dict(parameters)))))
+
+    def session(self) -> neo4j.Session:
+        bookmarks = self.driver.execute_query_bookmark_manager
+        return self.driver.session(database=self.address.database, bookmark_manager=bookmarks)
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Turns the driver's exceptions into a `DatabaseError`."""
+        try:
+            yield
+        except (Neo4jError, DriverError) as error:
+            raise DatabaseError(_advice(error, self.address)) from error
+
+
+def _advice(error: Neo4jError | DriverError, address: Address) -> str:
+    if isinstance(error, AuthError):
+        return f"Neo4j at {address.uri} refused the sign-in. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+    if isinstance(error, DriverError):
+        return f"Cannot reach Neo4j at {address.uri}: {error}"
+    return f"Neo4j: {error.message}"

@@ -1,0 +1,64 @@
+"""The record that says whose database this is, its format, and whether it is whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from graphdb.connection import Graph
+from graphdb.errors import DatabaseError
+
+FORMAT = 1
+LABELS = ("Paper", "Author", "Organization", "Venue", "Field")
+
+
+@dataclass(frozen=True)
+class State:
+    format: int
+    revision: int
+    """Counts the changes to papers, people and citations. 0 means that nothing was ever loaded."""
+    changing: str | None
+    """The command that began a change and has not finished it."""
+
+
+def state(graph: Graph) -> State | None:
+    """The record, or None for a database that Fieldrank may claim. Refuses any other database."""
+    if rows := graph.read("records/state"):
+        found = State(**rows[0])
+        if found.format > FORMAT:
+            raise DatabaseError(
+                f"This database is in format {found.format}, and this Fieldrank reads format {FORMAT}. "
+                "Upgrade Fieldrank."
+            )
+        return found
+    if used := [row["label"] for row in graph.read("records/foreign_labels", labels=LABELS)]:
+        raise DatabaseError(
+            f"The database at {graph.address.uri} has {', '.join(used)} nodes that Fieldrank did not "
+            "create, so Fieldrank leaves it alone. Name another with NEO4J_URI or NEO4J_DATABASE."
+        )
+    return None
+
+
+def require_whole(graph: Graph) -> State:
+    """The record of a database that holds a finished load."""
+    found = state(graph)
+    if found is None or found.revision == 0:
+        raise DatabaseError("The database is empty. Start with `fieldrank load FILE` or `fieldrank demo`.")
+    if found.changing:
+        raise DatabaseError(
+            f"`{found.changing}` is unfinished. Wait for it or, if it was interrupted, run it again."
+        )
+    return found
+
+
+def claim(graph: Graph) -> None:
+    state(graph)
+    graph.write("records/claim", format=FORMAT)
+
+
+@contextmanager
+def change(graph: Graph, command: str) -> Iterator[None]:
+    """Wraps writes that outdate the scores. Until they have all been made, readers name `command`."""
+    claim(graph)
+    graph.write("records/begin_change", command=command)
+    yield
+    graph.write("records/finish_change")

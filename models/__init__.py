@@ -1,0 +1,1 @@
+"""Arrays and text to scores. Knows no database and no dump."""
