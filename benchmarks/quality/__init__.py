@@ -1,0 +1,1 @@
+"""Each module prints quality figures that the docs quote."""

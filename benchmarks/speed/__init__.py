@@ -1,0 +1,1 @@
+"""Each module lists in `CASES` the work that it times."""
