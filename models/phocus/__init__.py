@@ -1,0 +1,1 @@
+"""Phocus: what each citation says about the cited work, and how that spreads through the graph."""
