@@ -1,0 +1,1 @@
+"""Which strings name the same organization, venue or author."""
