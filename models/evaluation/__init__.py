@@ -1,0 +1,1 @@
+"""Measures of how good a ranking is, and the uncertainty of those measures."""

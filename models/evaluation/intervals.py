@@ -1,0 +1,46 @@
+"""95% confidence intervals: Student's for a mean of repetitions, the bootstrap for any statistic."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from models.corpus import Ints
+
+CONFIDENCE = 0.95
+_TAILS = ((1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2)
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+def mean_interval(samples: ArrayLike) -> Interval:
+    """The mean of independent samples, ± t·s/√n. One sample says nothing of spread: its ends are NaN."""
+    values = np.asarray(samples, dtype=np.float64)
+    if len(values) < 2:
+        return Interval(float(values[0]) if len(values) else np.nan, np.nan, np.nan)
+    if np.ptp(values) == 0:
+        return Interval(*[float(values[0])] * 3)
+    margin = special.stdtrit(len(values) - 1, _TAILS[1]) * values.std(ddof=1) / np.sqrt(len(values))
+    return Interval(float(values.mean()), float(values.mean() - margin), float(values.mean() + margin))
+
+
+def bootstrap_interval(
+    statistic: Callable[[Ints], float], size: int, seed: int, resamples: int = 1000
+) -> Interval:
+    """Efron's percentile interval of `statistic(rows)`, where `rows` is drawn from 0..size-1 with replacement.
+
+    For a paired interval, let the statistic be the difference of two measures on the same rows.
+    Resamples on which the statistic is NaN are left out. With fewer than two rows the ends are NaN.
+    """
+    estimate = float(statistic(np.arange(size)))
+    rng = np.random.default_rng(seed)
+    draws = [statistic(rng.integers(size, size=size)) for _ in range(resamples if size > 1 else 0)]
+    defined = [draw for draw in draws if not np.isnan(draw)]
+    low, high = np.quantile(defined, _TAILS) if defined else (np.nan, np.nan)
+    return Interval(estimate, float(low), float(high))
