@@ -1,6 +1,7 @@
 """A set of papers and the citations among them, as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,3 +43,49 @@ class Corpus:
     @property
     def papers(self) -> int:
         return len(self.years)
+
+    @cached_property
+    def first_references(self) -> Ints:
+        """Paper j makes the citations from `first_references[j]` up to `first_references[j + 1]`."""
+        return np.searchsorted(self.citing, np.arange(self.papers + 1, dtype=self.citing.dtype))
+
+    def received(self, values: Floats | Mask | None = None) -> Floats:
+        """For each paper, the sum of one value for each citation to it, or else their number."""
+        return np.bincount(self.cited, values, self.papers).astype(np.float64, copy=False)
+
+    def published_by(self, year: int) -> Mask:
+        """A paper of unknown year may be of any, so it is not among these."""
+        return (self.years != UNKNOWN_YEAR) & (self.years <= year)
+
+    def until(self, year: int) -> "Corpus":
+        """What a dump of the papers up to `year` would give. No later record leaves a trace in it."""
+        return self.subset(self.published_by(year))
+
+    def subset(self, kept: Mask) -> "Corpus":
+        """The kept papers, numbered anew, and the citations among them. Authors keep their numbers."""
+        numbers = (np.cumsum(kept) - 1).astype(self.citing.dtype)
+        inside = self.with_citations(kept[self.citing] & kept[self.cited])
+        entries = kept[self.authorship.paper]
+        return replace(
+            inside,
+            years=self.years[kept],
+            reference_counts=self.reference_counts[kept],
+            venues=self.venues[kept],
+            authorship=replace(
+                self.authorship,
+                paper=numbers[self.authorship.paper[entries]],
+                author=self.authorship.author[entries],
+            ),
+            citing=numbers[inside.citing],
+            cited=numbers[inside.cited],
+        )
+
+    def with_citations(self, kept: Mask) -> "Corpus":
+        """The same papers, with their reference counts, and only the kept citations."""
+        return replace(
+            self,
+            citing=self.citing[kept],
+            cited=self.cited[kept],
+            local_factors=self.local_factors[kept],
+            self_citations=self.self_citations[kept],
+        )

@@ -1,0 +1,74 @@
+"""Papers of one year, and what the corpus's present year is."""
+
+import numpy as np
+
+from models.corpus import UNKNOWN_YEAR, Corpus, Floats, Ints, Mask
+
+CITING_YEARS = 2
+"""A paper with fewer later years in the corpus is too recent to judge."""
+_LONGEST_GAP = 3
+_STRAY_SHARE = 0.05
+
+
+def present(years: Ints) -> int:
+    """The last year that the corpus really covers, or `UNKNOWN_YEAR` where no paper has one.
+
+    Dumps hold a few papers dated ahead, or mistyped by decades. Among the newest twentieth of the
+    papers, a year does not count if it follows a gap of over three years, or has under a twentieth of
+    the papers of an ordinary recent year.
+    """
+    cohorts, sizes = np.unique(years[years != UNKNOWN_YEAR], return_counts=True)
+    if not len(cohorts):
+        return UNKNOWN_YEAR
+    last = int(np.searchsorted(np.cumsum(sizes), (1 - _STRAY_SHARE) * sizes.sum()))
+    ordinary = sizes[max(last - 2, 0) : last + 1].max()
+    for place in range(last + 1, len(cohorts)):
+        if cohorts[place] - cohorts[place - 1] > _LONGEST_GAP:
+            break
+        if sizes[place] >= _STRAY_SHARE * ordinary:
+            last = place
+    return int(cohorts[last])
+
+
+def too_recent(corpus: Corpus) -> Mask:
+    """The papers with under two citing years: those of the present year and the one before."""
+    return (corpus.years != UNKNOWN_YEAR) & (corpus.years > present(corpus.years) - CITING_YEARS)
+
+
+def ages(corpus: Corpus) -> Ints:
+    """Each paper's years before the present, from 0 to 200.
+
+    A paper of unknown year is taken to be a year older than the first paper that cites it, or else as
+    new as its newest reference, or else of the median age.
+    """
+    known = corpus.years != UNKNOWN_YEAR
+    found = (present(corpus.years) - corpus.years.astype(np.int64)).clip(0, 200).astype(np.int16)
+    if known.all() or not known.any():
+        return found
+    citing_known, cited_known = known[corpus.citing], known[corpus.cited]
+    found[~known] = np.median(found[known])
+    from_undated = ~citing_known & cited_known
+    found[corpus.citing[from_undated]] = 200
+    np.minimum.at(found, corpus.citing[from_undated], found[corpus.cited[from_undated]])
+    to_undated = citing_known & ~cited_known
+    found[corpus.cited[to_undated]] = 0
+    np.maximum.at(found, corpus.cited[to_undated], (found[corpus.citing[to_undated]] + 1).clip(0, 200))
+    return found
+
+
+def percentiles(scores: Floats, years: Ints) -> Floats:
+    """The share, from 0 to 100, of the papers of the same year that score less, with ties counted half.
+
+    A paper alone in its year gets 50, as do all the papers of a year that tie. Papers of unknown year
+    are compared with each other.
+    """
+    distinct, places = np.unique(scores, return_inverse=True)
+    _, cohorts, sizes = np.unique(years, return_inverse=True, return_counts=True)
+    _, ties, tied = np.unique(cohorts * len(distinct) + places, return_inverse=True, return_counts=True)
+    below = (np.cumsum(tied) - tied / 2)[ties] - (np.cumsum(sizes) - sizes)[cohorts]
+    return 100 * below / sizes[cohorts]
+
+
+def cohort_means(values: Floats, cohorts: Ints) -> Floats:
+    """For each paper, the mean value of its cohort. Cohorts are small numbers, such as ages."""
+    return (np.bincount(cohorts, values) / np.bincount(cohorts).clip(1))[cohorts]

@@ -1,0 +1,54 @@
+"""Counts and indices: citations, the network H-index, and authors' h, g and i10."""
+
+import numpy as np
+from scipy import sparse
+
+from models.corpus import Authorship, Corpus, Ints
+
+
+def citation_counts(corpus: Corpus) -> Ints:
+    return np.bincount(corpus.cited, minlength=corpus.papers)
+
+
+def network_h_index(adjacency: sparse.csr_array) -> Ints:
+    """For each node, the largest h such that h of its neighbours have a degree of h or more."""
+    degrees = np.diff(adjacency.indptr)
+    nodes = np.repeat(np.arange(len(degrees)), degrees)
+    nodes, values, places = _descending(nodes, degrees[adjacency.indices], degrees)
+    return np.bincount(nodes[values >= places], minlength=len(degrees))
+
+
+def author_indices(corpus: Corpus) -> dict[str, Ints]:
+    """Each author's `papers`, `citations`, `h_index`, `g_index` and `i10_index`, within the corpus."""
+    return indices(corpus.authorship, citation_counts(corpus))
+
+
+def indices(authorship: Authorship, citations: Ints) -> dict[str, Ints]:
+    """`author_indices` from each paper's number of citations.
+
+    h papers have h citations each (Hirsch 2005). The top g papers have g² together (Egghe 2006), so g is
+    at most the number of papers. i10 counts the papers with ten citations or more.
+    """
+    papers = np.bincount(authorship.author, minlength=authorship.authors)
+    authors, counts, places = _descending(authorship.author, citations[authorship.paper], papers)
+    running = np.concatenate([[0], np.cumsum(counts)])
+    ends = np.cumsum(papers)
+    before = running[ends - papers]
+    reached = {
+        "h_index": counts >= places,
+        "g_index": running[1:] - before[authors] >= places**2,
+        "i10_index": counts >= 10,
+    }
+    return {
+        "papers": papers,
+        "citations": running[ends] - before,
+        **{name: np.bincount(authors[mask], minlength=len(papers)) for name, mask in reached.items()},
+    }
+
+
+def _descending(groups: Ints, values: Ints, sizes: Ints) -> tuple[Ints, Ints, Ints]:
+    """The entries by group and then by falling value, with each one's place in its group, from 1."""
+    span = int(values.max(initial=0)) + 1
+    groups, shortfall = np.divmod(np.sort(groups.astype(np.int64) * span + (span - 1 - values)), span)
+    places = np.arange(1, len(groups) + 1) - (np.cumsum(sizes) - sizes)[groups]
+    return groups, span - 1 - shortfall, places
