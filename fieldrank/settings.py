@@ -12,6 +12,7 @@ class Settings(BaseSettings):
 
     fieldrank_home: Path = platformdirs.user_data_path("fieldrank")
     fieldrank_cache: Path = platformdirs.user_cache_path("fieldrank")
+    fieldrank_heap: str | None = None
     neo4j_uri: str | None = None
     neo4j_username: str = "neo4j"
     neo4j_password: SecretStr = SecretStr("")

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
+from fieldrank.errors import RequestError
 from fieldrank.settings import Settings
 from graphdb import locks, records
 from graphdb.address import Address
@@ -19,7 +20,8 @@ class Workspace:
         self.settings = Settings()
         self.home = (home or self.settings.fieldrank_home).expanduser().resolve()
         self.cache = self.settings.fieldrank_cache.expanduser().resolve()
-        self.server = None if self.settings.neo4j_uri else LocalServer(self.home, self.cache)
+        managed = LocalServer(self.home, self.cache, self.settings.fieldrank_heap)
+        self.server = None if self.settings.neo4j_uri else managed
         """The managed server, or None where `NEO4J_URI` names the user's own."""
         self._graph: Graph | None = None
         self._is_writing = False
@@ -29,6 +31,13 @@ class Workspace:
 
     def __exit__(self, *_: object) -> None:
         self.disconnect()
+
+    def managed_server(self) -> LocalServer:
+        if self.server is None:
+            raise RequestError(
+                "NEO4J_URI names your own server, which Fieldrank does not manage. Unset it to use the managed one."
+            )
+        return self.server
 
     def address(self) -> Address:
         if self.server:

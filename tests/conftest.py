@@ -11,6 +11,9 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 for name in [name for name in os.environ if name.startswith("NEO4J_") or name == "FIELDRANK_HOME"]:
     del os.environ[name]
+# Test servers live too briefly for the optimizing compiler to repay its time.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+os.environ.setdefault("FIELDRANK_HEAP", "1g")
 
 
 @pytest.fixture(scope="session", autouse=True)

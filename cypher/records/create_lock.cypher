@@ -1,0 +1,2 @@
+// The node whose write lock is the writer's lock.
+MERGE (:FieldrankLock)

@@ -1,0 +1,52 @@
+"""One writer at a time. Both locks end with the process that holds them, however it ends."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from neo4j.exceptions import ClientError, DriverError, Neo4jError
+
+import cypher
+from graphdb.connection import Graph
+from graphdb.errors import DatabaseError
+
+_BUSY = "Another Fieldrank command is writing to this database. Try again when it has finished."
+
+
+@contextmanager
+def on_home(home: Path) -> Iterator[None]:
+    """For the managed server, which a writer may stop and start."""
+    lock = FileLock(home / "writer.lock")
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise DatabaseError(_BUSY) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def on_server(graph: Graph) -> Iterator[None]:
+    """For a server that several machines may share: an open transaction holds a node's write lock."""
+    graph.write("records/create_lock")
+    query = cypher.text("records/lock")
+    session = graph.session()
+    try:
+        with graph.explained():
+            # Waiting for a lock has no limit of its own, so a short transaction tries it first.
+            try:
+                with session.begin_transaction(timeout=2) as trial:
+                    trial.run(query).consume()
+                    trial.rollback()
+            except ClientError as error:
+                if "LockClientStopped" in str(error.code) or "TimedOut" in str(error.code):
+                    raise DatabaseError(_BUSY) from None
+                raise
+            session.begin_transaction(timeout=0).run(query).consume()
+        yield
+    finally:
+        with suppress(Neo4jError, DriverError):
+            session.close()
