@@ -1,0 +1,1 @@
+"""GAEPIM: papers ranked by graph autoencoders on the paper-organization-venue network."""
