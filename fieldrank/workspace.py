@@ -34,9 +34,7 @@ class Workspace:
 
     def managed_server(self) -> LocalServer:
         if self.server is None:
-            raise RequestError(
-                "NEO4J_URI names your own server, which Fieldrank does not manage. Unset it to use the managed one."
-            )
+            raise RequestError("NEO4J_URI names your own server, which Fieldrank does not manage.")
         return self.server
 
     def address(self) -> Address:

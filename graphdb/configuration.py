@@ -1,7 +1,6 @@
 """What the managed server is told: its ports, its memory, its password, and to call nobody."""
 
 import hashlib
-import json
 import secrets
 import socket
 from contextlib import ExitStack
@@ -47,17 +46,18 @@ def _share_of_memory(share: float, least: int, most: int) -> int:
 def store_settings(data: Path) -> dict[str, object]:
     """The settings that the server and the offline tools share."""
     return {
-        "server.directories.data": data,
+        # Relative, because Neo4j misreads paths in this file that hold more than ASCII.
+        "server.directories.data": data.name,
         "server.memory.pagecache.size": f"{_share_of_memory(1 / 8, 256, 2560)}m",
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
     }
 
 
-def server_settings(ports: Ports, plugins: Path) -> dict[str, object]:
+def server_settings(ports: Ports) -> dict[str, object]:
     bolt, http = f"{HOST}:{ports.bolt}", f"{HOST}:{ports.http}"
     return {
-        "server.directories.plugins": plugins,
+        "server.directories.import": "import",
         "server.default_listen_address": HOST,
         "server.bolt.listen_address": bolt,
         "server.bolt.advertised_address": bolt,
@@ -78,8 +78,7 @@ def server_settings(ports: Ports, plugins: Path) -> dict[str, object]:
 
 def write_settings(folder: Path, settings: dict[str, object]) -> None:
     folder.mkdir(exist_ok=True)
-    # A Java properties file escapes as JSON does.
-    lines = (json.dumps(f"{name}={value}")[1:-1] for name, value in settings.items())
+    lines = (f"{name}={value}" for name, value in settings.items())
     (folder / "neo4j.conf").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 

@@ -128,7 +128,8 @@ class LocalServer:
         log.info("Starting Neo4j ...")
         self._settle_store()
         configuration.write_initial_password(self._data, self._password())
-        plugins = distribution.location(self.cache) / "plugins"
+        (self.folder / "plugins").unlink(missing_ok=True)
+        (self.folder / "plugins").symlink_to(distribution.location(self.cache) / "plugins")
         folders = [f"--home-dir={self.folder}", f"--config-dir={self.folder / 'conf'}"]
         console = self.folder / "logs/console.log"
         console.parent.mkdir(exist_ok=True)
@@ -136,9 +137,7 @@ class LocalServer:
         for _ in range(3):
             ports = configuration.free_ports(self.ports())
             (self.folder / "ports.json").write_text(json.dumps(ports))
-            settings = configuration.store_settings(self._data) | configuration.server_settings(
-                ports, plugins
-            )
+            settings = configuration.store_settings(self._data) | configuration.server_settings(ports)
             configuration.write_settings(self.folder / "conf", settings)
             self.log_file.unlink(missing_ok=True)
             with console.open("wb") as output:
