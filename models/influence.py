@@ -1,16 +1,105 @@
-"""Lasting influence: citations by other people, measured against papers of the same age."""
+"""Lasting influence: how long and how widely others cite a paper, against the best of its year."""
 
+import numba
 import numpy as np
 
-from models.cohorts import ages, cohort_means
-from models.corpus import Corpus, Floats
+from models.cohorts import ages
+from models.corpus import Corpus, Floats, Ints, Mask
+
+LASTING_YEARS = 10
+UNVOUCHED = 0.25
+BEST_SHARE = 0.2
+SMALLEST_COHORT = 30
+PRIOR = 2.0
 
 
 def influence(corpus: Corpus) -> Floats:
-    return corpus.received(contributions(corpus))
+    """The sum of a paper's citation weights, over the benchmark of its year.
+
+    A score of 1 is about that of the best fifth of a year's papers. `citation_weights` and `benchmarks`
+    give the rules. Scores are never negative, and a paper that only its authors cite gets 0.
+    """
+    age = ages(corpus)
+    totals = corpus.received(citation_weights(corpus, age))
+    return totals / benchmarks(totals, age)
 
 
 def contributions(corpus: Corpus) -> Floats:
     """Each citation's term in the sum that is the cited paper's score."""
-    weights = (~corpus.self_citations).astype(np.float64)
-    return weights / (1 + cohort_means(corpus.received(weights), ages(corpus)))[corpus.cited]
+    age = ages(corpus)
+    weights = citation_weights(corpus, age)
+    return weights / benchmarks(corpus.received(weights), age)[corpus.cited]
+
+
+def citation_weights(corpus: Corpus, age: Ints) -> Floats:
+    """√(1 + years since the cited paper, up to 10) / k, or 0 for a self-citation.
+
+    It is the k-th time that one of the citing authors cites this paper, so twenty papers by one group
+    count as under four. The weight is a quarter of that while nobody else has cited the citing paper or
+    any of its authors, so that papers under invented names count little too.
+    """
+    gaps = (age[corpus.cited] - age[corpus.citing]).clip(0, LASTING_YEARS)
+    weights = np.sqrt(1.0 + np.arange(LASTING_YEARS + 1))[gaps]
+    weights /= _repeats(corpus, age)
+    weights *= np.where(_vouched(corpus), 1, UNVOUCHED)[corpus.citing]
+    weights[corpus.self_citations] = 0
+    return weights
+
+
+def benchmarks(totals: Floats, age: Ints) -> Floats:
+    """For each paper, the mean total of the best fifth of its year, plus 2.
+
+    A year of under 30 papers takes in the nearest years until it has 30. Otherwise a field's founder
+    would be measured against itself. The 2 keeps one citation from leading a year that is hardly cited.
+    """
+    sizes = np.bincount(age)
+    starts = np.concatenate([[0], np.cumsum(sizes)])
+    by_age = totals[np.argsort(age, kind="stable")]
+    found = np.zeros(len(sizes))
+    for cohort in np.flatnonzero(sizes):
+        for reach in range(len(sizes)):
+            peers = by_age[starts[max(cohort - reach, 0)] : starts[min(cohort + reach + 1, len(sizes))]]
+            if len(peers) >= SMALLEST_COHORT:
+                break
+        best = max(round(BEST_SHARE * len(peers)), 1)
+        found[cohort] = np.sort(peers)[-best:].mean()
+    return found[age] + PRIOR
+
+
+def _vouched(corpus: Corpus) -> Mask:
+    """The papers that others have cited, or that have an author whom others have cited."""
+    authorship = corpus.authorship
+    papers = np.zeros(corpus.papers, bool)
+    papers[corpus.cited[~corpus.self_citations]] = True
+    authors = np.zeros(authorship.authors, bool)
+    authors[authorship.author[papers[authorship.paper]]] = True
+    papers[authorship.paper[authors[authorship.author]]] = True
+    return papers
+
+
+def _repeats(corpus: Corpus, age: Ints) -> Ints:
+    """For each citation, the most times that one of its authors has cited that paper, up to this time."""
+    authorship = corpus.authorship
+    oldest_first = np.argsort(-age, kind="stable")
+    places = np.empty(corpus.papers, np.int64)
+    places[oldest_first] = np.arange(corpus.papers)
+    careers = np.sort(authorship.author.astype(np.int64) << 32 | places[authorship.paper])
+    papers = oldest_first[careers & 0xFFFFFFFF]
+    starts = corpus.first_references
+    repeats = np.ones(len(corpus.cited), np.int32)
+    tallies = np.full((corpus.papers, 2), -1, np.int32)
+    _count_repeats(careers >> 32, starts[papers], starts[papers + 1], corpus.cited, tallies, repeats)
+    return repeats
+
+
+@numba.njit(cache=True)
+def _count_repeats(
+    authors: Ints, starts: Ints, ends: Ints, cited: Ints, tallies: Ints, repeats: Ints
+) -> None:
+    """Walks through each career in turn. A paper's tally is the last author to cite it, and how often."""
+    for entry in range(len(authors)):
+        for citation in range(starts[entry], ends[entry]):
+            paper = cited[citation]
+            times = tallies[paper, 1] * (tallies[paper, 0] == authors[entry]) + 1
+            tallies[paper, 0], tallies[paper, 1] = authors[entry], times
+            repeats[citation] = max(repeats[citation], times)
