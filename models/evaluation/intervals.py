@@ -33,7 +33,7 @@ def mean_interval(samples: ArrayLike) -> Interval:
 def bootstrap_interval(
     statistic: Callable[[Ints], float], size: int, seed: int, resamples: int = 1000
 ) -> Interval:
-    """Efron's percentile interval of `statistic(rows)`, where `rows` is drawn from 0..size-1 with replacement.
+    """Efron's percentile interval of `statistic(rows)`, with `rows` drawn from 0..size-1 with replacement.
 
     For a paired interval, let the statistic be the difference of two measures on the same rows.
     Resamples on which the statistic is NaN are left out. With fewer than two rows the ends are NaN.
