@@ -1,7 +1,15 @@
-"""The record that every dump reader yields, and its layout in Parquet."""
+"""The records that every dump reader yields, and their layout in Parquet.
+
+A reader passes values on as it finds them. The descriptions here hold once `etl.tables` has cleaned them.
+"""
 
 import msgspec
 import pyarrow as pa
+
+NO_VALUE = ("", "null", "NULL", "NaN")
+"""Text that stands for a missing value."""
+MAX_ID_CHARACTERS = 500
+"""Ids are indexed, and an index takes no long value."""
 
 
 class Affiliation(msgspec.Struct, gc=False):
@@ -23,6 +31,7 @@ class Paper(msgspec.Struct, gc=False):
     """Whose ids these are. Equal ids of different sources are different things."""
     id: str
     title: str
+    """Empty where the source has none."""
     year: int | None = None
     doi: str | None = None
     """Lower case, without a resolver's address."""
@@ -38,6 +47,39 @@ class Paper(msgspec.Struct, gc=False):
     authors: list[Author] = []
     references: list[str] = []
     """Distinct ids of the same source, without the paper's own."""
+
+
+class Citation(msgspec.Struct, gc=False):
+    source: str
+    citing: str
+    cited: str
+    contexts: list[str] = []
+
+
+class Unusable(msgspec.Struct, gc=False):
+    line: int
+    id: str | None
+    reason: str
+
+
+Record = Paper | Citation | Unusable
+
+
+def required_id(value: str | int | None, name: str = "id") -> str:
+    """An id as text. Raises `ValueError`, which makes the record unusable, where there is none."""
+    text = "" if value is None else str(value).strip()
+    if text in NO_VALUE or not text.isprintable():
+        raise ValueError(f"it has no {name}")
+    if len(text) > MAX_ID_CHARACTERS:
+        raise ValueError(f"its {name} is longer than {MAX_ID_CHARACTERS} characters")
+    return text
+
+
+def author_by_name(name: str, orcid: str | None = None) -> Author:
+    """An author whose id is dblp's name for the person, which ends in four digits if there are namesakes."""
+    name = name.strip()
+    is_numbered = name[-4:].isdigit() and name[-5:-4] == " "
+    return Author(name[:-5] if is_numbered else name, name, orcid)
 
 
 _AFFILIATION = pa.struct([("name", pa.string()), ("id", pa.string())])
@@ -67,7 +109,7 @@ PAPERS = pa.schema(
         ("venue_id", pa.string()),
         ("authors", pa.list_(_AUTHOR)),
         ("references", pa.list_(pa.string())),
-        # A hash of the record's content, and its place in the order of reading.
+        # A hash of the record's content, and a number that rises, with gaps, in the order of reading.
         ("fingerprint", pa.int64()),
         ("sequence", pa.int64()),
     ]

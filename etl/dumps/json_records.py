@@ -1,0 +1,154 @@
+"""Finds and decodes the records of a JSON dump: an array, JSON lines, or objects one after another.
+
+A JSON string holds no line break. So where records begin on lines of their own, a search for that line's
+start finds them without reading what lies between, and a broken record costs only itself. Any other layout
+is scanned brace by brace.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+import msgspec
+
+from etl.dumps import repair
+from etl.dumps.shards import BYTE_ORDER_MARK, MAX_RECORD_BYTES, Shard, cut
+from etl.errors import InputError
+from etl.files import Member
+from etl.records import Record, Unusable
+
+T = TypeVar("T")
+
+_SAMPLE_BYTES = 1 << 16
+_SAMPLE_RECORDS = 20
+
+
+def _object_pattern(depth: int) -> bytes:
+    inner = b"|" + _object_pattern(depth - 1) if depth > 1 else b""
+    return rb'\{(?:[^{}"]++|' + repair.STRING + inner + rb")*+\}"
+
+
+_OBJECT = re.compile(_object_pattern(repair.MAX_NESTING))
+_BETWEEN = b" \t\r\n,[]"
+_GAP = re.compile(rb"[\s,\[\]]*+")
+_LINE_OPENING = re.compile(rb"\n[ \t,}]{0,32}\{")
+# At the end of a line it cannot be inside a string. `repair` handles it anywhere else.
+_NUMBER_INT = re.compile(rb"NumberInt\((-?\d+)\)(?=[ ,\r]*+\n)")
+_ID = re.compile(rb'"(?:_?id|corpusid)"\s*:\s*"?([\w:/.-]{1,100})')
+
+
+def first_records(member: Member) -> list[dict[str, Any]]:
+    """The first few records that are valid, by which a format is recognized."""
+    if not member.peek(_SAMPLE_BYTES).removeprefix(BYTE_ORDER_MARK).lstrip().startswith((b"[", b"{")):
+        return []
+    records: list[dict[str, Any]] = []
+    for size in (_SAMPLE_BYTES, 1 << 20, MAX_RECORD_BYTES):
+        head = member.peek(size).removeprefix(BYTE_ORDER_MARK)
+        for _, piece in islice(_pieces(head, _opening(head)), _SAMPLE_RECORDS):
+            if found := _OBJECT.match(piece):
+                try:
+                    records.append(repair.parse(found[0]))
+                except ValueError:
+                    continue
+        if records or len(head) + len(BYTE_ORDER_MARK) < size:
+            break
+    return records
+
+
+def shards(member: Member) -> Iterator[Shard]:
+    head = member.peek(1 << 20).removeprefix(BYTE_ORDER_MARK)
+    opening = _opening(head)
+
+    def last_boundary(data: bytes) -> int:
+        if opening and (found := data.rfind(opening)) > 0:
+            return found + len(opening) - 1
+        return max(
+            (start + len(piece) for start, piece in _scan(data) if _OBJECT.fullmatch(piece)), default=0
+        )
+
+    is_array = head.lstrip().startswith(b"[")
+    for shard in cut(member, last_boundary, opening):
+        if shard.is_last:
+            _require_ending(shard, is_array)
+        yield shard
+
+
+def read(shard: Shard, layout: type[T], convert: Callable[[T], Record]) -> Iterator[Record]:
+    """Each record of the shard, decoded as `layout` and converted, or the reason why it cannot be."""
+    shard.data = b"".join(_NUMBER_INT.split(shard.data))
+    decode = msgspec.json.Decoder(layout, strict=False).decode
+    for offset, piece in _pieces(shard.data, shard.context):
+        try:
+            yield convert(decode(piece))
+        except (ValueError, RecursionError):
+            yield from _read_with_care(shard, offset, piece, layout, convert)
+
+
+def _read_with_care(
+    shard: Shard, offset: int, piece: bytes, layout: type[T], convert: Callable[[T], Record]
+) -> Iterator[Record]:
+    for start, text in _scan(piece):
+        if not shard.context and not _OBJECT.fullmatch(text):
+            raise InputError(
+                f"{shard.name}, line {shard.line_at(offset + start)}: the JSON is broken or nested more than "
+                f"{repair.MAX_NESTING} deep, in the record that begins {text[:60].decode(errors='replace')!r}."
+            )
+        try:
+            yield convert(repair.decode(text, layout))
+        except ValueError as error:
+            found = _ID.search(text)
+            yield Unusable(shard.line_at(offset + start), found[1].decode() if found else None, str(error))
+
+
+def _opening(head: bytes) -> bytes:
+    """The start of the line on which each record begins, or nothing if that does not tell records apart."""
+    openings = Counter(_LINE_OPENING.findall(head, head.find(b"{") + 1, _SAMPLE_BYTES * 16))
+    if not openings:
+        return b""
+    opening: bytes = min(openings, key=len)
+    also_opens_values = re.search(rb'"\s*+:[ \t\r\[]*+' + re.escape(opening), head[:_SAMPLE_BYTES])
+    return b"" if also_opens_values else opening
+
+
+def _pieces(data: bytes, opening: bytes) -> Iterator[tuple[int, bytes]]:
+    """Where each record begins, and its text."""
+    if not opening:
+        yield from _scan(data)
+        return
+    start = _skip_gap(data, 0)
+    while start < len(data):
+        found = data.find(opening, start)
+        end = found + len(opening) - 1 if found >= 0 else len(data)
+        yield start, data[start:end].rstrip(_BETWEEN)
+        start = end
+
+
+def _scan(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each whole object, and then whatever is left that is not one."""
+    start = _skip_gap(data, 0)
+    while found := _OBJECT.match(data, start):
+        yield start, found[0]
+        start = _skip_gap(data, found.end())
+    if start < len(data):
+        yield start, data[start:]
+
+
+def _skip_gap(data: bytes, start: int) -> int:
+    gap = _GAP.match(data, start)
+    return gap.end() if gap else start
+
+
+def _require_ending(shard: Shard, is_array: bool) -> None:
+    data = shard.data
+    start = data.rfind(shard.context) if shard.context else -1
+    start = start + len(shard.context) - 1 if start >= 0 else 0
+    last = [text for _, text in _scan(data[start:])][-1:]
+    is_open = any(text.startswith(b"{") and not _OBJECT.fullmatch(text) for text in last)
+    is_closed = re.search(rb"(?:\}|\A)[\s,]*+\]\s*+\Z", data[-4096:])
+    if (is_array and not is_closed) or (is_open and not is_array):
+        raise InputError(
+            f"{shard.name} is truncated: it ends at line {shard.line_at(len(data))}, inside "
+            f"{'a record' if is_open else 'its list of records'}. Download it again."
+        )

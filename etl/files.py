@@ -1,0 +1,161 @@
+"""Opens files as they are downloaded: plain, gzip, bzip2, xz, zip or tar, recognized by content."""
+
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from etl.errors import InputError
+
+MAX_EXPANSION = 200
+"""Bytes unpacked for each byte on disk. Real dumps need 4 to 15."""
+FREE_EXPANSION_BYTES = 64 << 20
+"""Any file may unpack to this much."""
+MAX_LAYERS = 3
+"""Archives and compressions inside one another. A `.tar.gz` of `.gz` files has three."""
+MAX_MEMBERS = 100_000
+
+_STREAMS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_UNSUPPORTED = {b"7z\xbc\xaf": "7-Zip", b"Rar!": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard"}
+_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+
+
+@dataclass
+class Progress:
+    """How far one file on disk has been read."""
+
+    disk: io.BufferedReader
+    size: int
+    unpacked: int = 0
+    members: int = 0
+
+
+class Member(io.RawIOBase):
+    """The bytes of a plain file, or of one file in an archive. Reading raises only `InputError`."""
+
+    def __init__(self, name: str, stream: Any, progress: Progress, *, in_archive: bool = False) -> None:
+        self.name = name
+        self.in_archive = in_archive
+        self.progress = progress
+        self._stream = stream
+        self._ahead = b""
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def peek(self, size: int) -> bytes:
+        """The next `size` bytes, which stay to be read."""
+        if len(self._ahead) < size:
+            self._ahead += self._fetch(size - len(self._ahead))
+        return self._ahead[:size]
+
+    def read(self, size: int = -1) -> bytes:
+        if size < 0:
+            return b"".join(iter(lambda: self.read(1 << 20), b""))
+        taken, self._ahead = self._ahead[:size], self._ahead[size:]
+        return taken + self._fetch(size - len(taken))
+
+    def _fetch(self, size: int) -> bytes:
+        with _named_damage(self.name):
+            data: bytes = self._stream.read(size)
+        progress = self.progress
+        self._position += len(data)
+        progress.unpacked = max(progress.unpacked, self._position)
+        if progress.unpacked > FREE_EXPANSION_BYTES + MAX_EXPANSION * progress.size:
+            raise InputError(
+                f"{self.name} unpacks to more than {MAX_EXPANSION} times its size, which is the limit. "
+                "If it is what you expect, unpack it first."
+            )
+        return data
+
+
+def members(path: Path) -> Generator[Member, None, None]:
+    """The file itself, unpacked, or each file of an archive. Each can be read until the next is asked for.
+
+    Nothing is written to disk, so the names in an archive are only ever shown.
+    """
+    try:
+        disk = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+    with disk:
+        yield from _unpack(Member(str(path), disk, Progress(disk, path.stat().st_size)), layers=0)
+
+
+def _unpack(member: Member, layers: int) -> Iterator[Member]:
+    start = member.peek(512)
+    for magic, kind in _UNSUPPORTED.items():
+        if start.startswith(magic):
+            raise InputError(f"{member.name} is a {kind} archive. Unpack it first.")
+    if opener := next((opener for magic, opener in _STREAMS.items() if start.startswith(magic)), None):
+        inner = iter([Member(member.name, opener(member), member.progress, in_archive=member.in_archive)])
+    elif start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if layers:
+            raise InputError(f"{member.name} is a zip file inside another archive. Unpack the outer one.")
+        inner = _in_archive(member, _zip_files(member))
+    elif start[257:262] == b"ustar":
+        inner = _in_archive(member, _tar_files(member))
+    else:
+        yield member
+        return
+    if layers == MAX_LAYERS:
+        raise InputError(f"{member.name} is packed more than {MAX_LAYERS} times over. Unpack it first.")
+    for each in inner:
+        yield from _unpack(each, layers + 1)
+
+
+def _in_archive(archive: Member, files: Iterator[tuple[str, Any]]) -> Iterator[Member]:
+    progress = archive.progress
+    with _named_damage(archive.name):
+        for name, stream in files:
+            progress.members += 1
+            if progress.members > MAX_MEMBERS:
+                raise InputError(f"{archive.name} holds more than {MAX_MEMBERS:,} files, which is the limit.")
+            if stream and not is_hidden(name):
+                yield Member(f"{archive.name}/{name}", stream, progress, in_archive=True)
+
+
+def _zip_files(archive: Member) -> Iterator[tuple[str, Any]]:
+    with zipfile.ZipFile(archive.progress.disk) as opened:
+        for entry in opened.infolist():
+            try:
+                yield entry.filename, None if entry.is_dir() else opened.open(entry)
+            except RuntimeError as error:
+                raise InputError(
+                    f"{archive.name} cannot be read as it is ({error}). Unpack it first."
+                ) from None
+
+
+def _tar_files(archive: Member) -> Iterator[tuple[str, Any]]:
+    with tarfile.open(fileobj=archive, mode="r|", bufsize=1 << 16) as opened:
+        for entry in opened:
+            yield entry.name, opened.extractfile(entry) if entry.isfile() else None
+    # The checksum of a compressed stream lies after the archive's last file.
+    while archive.read(1 << 20):
+        pass
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a relative path is one that operating systems add and users do not see."""
+    return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in PurePosixPath(name).parts)
+
+
+@contextmanager
+def _named_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise InputError(f"{name} is truncated or damaged ({error}). Download it again.") from None

@@ -1,0 +1,121 @@
+"""The reader of users' CSV lists: awards, corrections, exclusions and retractions."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from etl.errors import InputError
+from etl.files import members
+
+MAX_LIST_BYTES = 256 << 20
+HEADER_LINES = 50
+"""The header is among this many first lines."""
+
+_SEPARATORS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    """Where the row begins in the file, from 1."""
+    cells: dict[str, str]
+    """Each column that was asked for, stripped. It is empty where the file has no such column."""
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells[column]
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    names: list[str]
+
+
+def read_list(
+    path: Path, required: Sequence[str] = (), optional: Sequence[str] = (), *, errors: str = "strict"
+) -> list[Row]:
+    """The rows below the first line that names every `required` column (or, without any, an `optional` one).
+
+    Names match whatever their case, spaces and punctuation. Rows with nothing in these columns are left
+    out. `errors` is that of `bytes.decode`.
+    """
+    lines = io.StringIO(_text(path, errors), newline="")
+    header = find_header(list(islice(lines, HEADER_LINES)), required, optional)
+    if header is None:
+        wanted = " and ".join(required) or " or ".join(optional)
+        raise InputError(f"{path} has no header row that names {wanted}. Put one above the rows.")
+    columns = [*required, *optional]
+    if repeated := [column for column in columns if header.names.count(_key(column)) > 1]:
+        raise InputError(f"{path}, line {header.line}: two columns are named {repeated[0]}. Rename one.")
+    places = {column: header.names.index(_key(column)) for column in columns if _key(column) in header.names}
+    lines.seek(0)
+    rows = []
+    for line, cells in _split(path, islice(lines, header.line, None), header):
+        if any(cells[len(header.names) :]):
+            raise InputError(
+                f"{path}, line {line}: the row has more cells than the header. "
+                f"Put double quotes around a value that holds {header.separator!r}."
+            )
+        found = {column: cells[place] for column, place in places.items() if place < len(cells)}
+        is_header_again = all(_key(cell) == _key(column) for column, cell in found.items())
+        if any(found.values()) and not is_header_again:
+            rows.append(Row(line, dict.fromkeys(columns, "") | found))
+    return rows
+
+
+def find_header(lines: Sequence[str], required: Sequence[str], optional: Sequence[str] = ()) -> Header | None:
+    """The first of `lines` that is a header for these columns, split by the separator that finds most."""
+    needed, wanted = set(map(_key, required)), set(map(_key, [*required, *optional]))
+    for number, line in enumerate(lines, 1):
+        line = line[: csv.field_size_limit()].rstrip("\r\n")
+        headers = [
+            Header(number, separator, [_key(name) for name in next(csv.reader([line], delimiter=separator))])
+            for separator in _SEPARATORS
+        ]
+        best = max(headers, key=lambda header: len(wanted.intersection(header.names)))
+        if needed.issubset(best.names) and wanted.intersection(best.names):
+            return best
+    return None
+
+
+def _split(path: Path, lines: Iterator[str], header: Header) -> Iterator[tuple[int, list[str]]]:
+    # One column has no separator, so a comma in it is part of the value.
+    separator = header.separator if len(header.names) > 1 else "\x1f"
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = header.line + 1
+    try:
+        for cells in reader:
+            yield line, [cell.strip() for cell in cells]
+            line = header.line + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}. Check the double quotes in that row.") from None
+
+
+def _text(path: Path, errors: str) -> str:
+    with closing(members(path)) as files:
+        member = next(files, None)
+        data = member.read(MAX_LIST_BYTES + 1) if member else b""
+        if next(files, None):
+            raise InputError(
+                f"{path} is a workbook or an archive of several files. Save the list as CSV UTF-8."
+            )
+    if len(data) > MAX_LIST_BYTES:
+        raise InputError(f"{path} is larger than {MAX_LIST_BYTES >> 20} MB, which is the limit for a list.")
+    try:
+        text = data.decode("utf-8-sig", errors)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: the text is not UTF-8. Save the list as CSV UTF-8.") from None
+    if not text.strip():
+        raise InputError(f"{path} is empty.")
+    return text
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold()

@@ -1,0 +1,34 @@
+"""The Retraction Watch database, as Crossref publishes it in CSV."""
+
+from contextlib import closing
+from pathlib import Path
+
+from etl.doi import normalize_doi
+from etl.files import members
+from etl.lists import HEADER_LINES, find_header, read_list
+
+_DOI, _NATURE = "OriginalPaperDOI", "RetractionNature"
+
+
+def is_retraction_list(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with closing(members(path)) as files:
+        member = next(files, None)
+        lines = member.peek(1 << 14).splitlines()[:HEADER_LINES] if member else []
+    return find_header([line.decode(errors="replace") for line in lines], [_DOI]) is not None
+
+
+def read_retractions(path: Path) -> set[str]:
+    """The DOIs of the papers that were retracted and not reinstated.
+
+    Corrections and expressions of concern are no retractions. A list that names no nature is one of
+    retractions alone.
+    """
+    dois: dict[str, set[str]] = {"retraction": set(), "reinstatement": set()}
+    # Only DOIs and natures are used, so a stray byte in a title must not cost the list.
+    for row in read_list(path, [_DOI], [_NATURE], errors="replace"):
+        nature = row[_NATURE].casefold() or "retraction"
+        if nature in dois and (doi := normalize_doi(row[_DOI])):
+            dois[nature].add(doi)
+    return dois["retraction"] - dois["reinstatement"]
