@@ -1,0 +1,96 @@
+"""The document that every full-text reader gives."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from etl.records import Author
+
+
+class Name(NamedTuple):
+    given: str
+    surname: str
+    """Or the whole name of a group."""
+
+    def __str__(self) -> str:
+        return f"{self.surname}, {self.given}" if self.given else self.surname
+
+
+class Reference(msgspec.Struct):
+    """One entry of the reference list."""
+
+    text: str
+    """As printed, without its label."""
+    label: str | None = None
+    """`12` for `[12]` or `12.`, and `ABC98` for `[ABC98]`."""
+    title: str | None = None
+    authors: list[Name] = []
+    year: int | None = None
+    year_letter: str = ""
+    """The `b` of `2019b`."""
+    venue: str | None = None
+    doi: str | None = None
+
+
+class Marker(NamedTuple):
+    """The characters `start` to `end` of a text cite the reference with this index in the list.
+
+    A range such as `[3-5]` is three markers over the same characters.
+    """
+
+    start: int
+    end: int
+    reference: int
+
+
+class Sentence(msgspec.Struct):
+    text: str
+    markers: list[Marker] = []
+
+
+class Paragraph(msgspec.Struct):
+    heading: str
+    section: int
+    """Phocus's sec_id. 0: introduction or related work; 1: main body; 2: conclusion and the rest."""
+    sentences: list[Sentence]
+
+
+class Place(NamedTuple):
+    """Where a sentence stands."""
+
+    number: int
+    """Phocus's sent_id: the sentences of a document count from 0."""
+    paragraph: Paragraph
+    position: int
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.paragraph.sentences[self.position]
+
+
+class Document(msgspec.Struct):
+    title: str | None = None
+    authors: list[Author] = []
+    year: int | None = None
+    doi: str | None = None
+    venue: str | None = None
+    abstract: str | None = None
+    keywords: list[str] = []
+    paragraphs: list[Paragraph] = []
+    references: list[Reference] = []
+
+    def places(self) -> Iterator[Place]:
+        number = 0
+        for paragraph in self.paragraphs:
+            for position in range(len(paragraph.sentences)):
+                yield Place(number, paragraph, position)
+                number += 1
+
+    def mentions(self) -> list[list[tuple[Place, Marker]]]:
+        """For each reference, the sentences that cite it, each with its first marker of that reference."""
+        found: list[dict[int, tuple[Place, Marker]]] = [{} for _ in self.references]
+        for place in self.places():
+            for marker in place.sentence.markers:
+                found[marker.reference].setdefault(place.number, (place, marker))
+        return [list(sentences.values()) for sentences in found]

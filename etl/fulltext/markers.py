@@ -1,0 +1,108 @@
+"""Finds the citation markers in running text, and the references that they name.
+
+A paper cites in one style. Each style is tried on the whole text, and the one that reaches most of the
+reference list is kept, so that `(3)` is a citation in one paper and an equation in another.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+from etl.fulltext.author_year import AuthorYearIndex
+from etl.fulltext.document import Marker, Reference
+
+LONGEST_RANGE = 50
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+Finder = Callable[[str], Iterator[Marker]]
+
+_PLAIN = str.maketrans(SUPERSCRIPTS, "0123456789-")
+_DASH = r"[-‐‑‒–—−]{1,2}"
+_ITEM = rf"\d{{1,4}}(?: ?{_DASH} ?\d{{1,4}})?"
+_LIST = rf"{_ITEM}(?:(?: ?[,;] ?| ?,? (?:and|&) | ){_ITEM}){{0,60}}"
+_ITEMS = re.compile(rf"(\d+)(?:[\])]? ?{_DASH} ?[\[(]?(\d+))?")
+_WHOLE_LIST = re.compile(rf"[\[(]? ?{_LIST} ?[\])]?")
+_LEAD_IN = r"(?:(?i:e\.g\.|i\.e\.|cf\.|see|also|refs?\.?|reviewed in|for example),? ?){0,3}"
+_LOCATOR = r"(?:[,:;] ?(?:[^\W\d]|§)[^\[\]]{0,40})?"
+
+# In each style, group 1 holds the numbers.
+_BRACKETS = re.compile(rf"\[ ?{_LEAD_IN}(\d{{1,4}}\] ?{_DASH} ?\[\d{{1,4}}|{_LIST}){_LOCATOR},? ?\]")
+_PARENTHESES = re.compile(rf"\( ?{_LEAD_IN}(\d{{1,3}}\) ?{_DASH} ?\(\d{{1,3}}|{_LIST}) ?\)")
+_RAISED = re.compile(r"([⁰¹²³⁴-⁹]{1,3}(?:(?:, ?|⁻)[⁰¹²³⁴-⁹]{1,3}){0,60})")
+# A superscript that was saved as plain text: `as shown.12,13 The`.
+_FLATTENED = re.compile(
+    rf"(?:(?<=[a-z]{{3}})|(?<=[a-z)%][.,;:”)]))(\d{{1,3}}(?:(?:,|{_DASH})\d{{1,3}}){{0,60}})(?=[.,;:]?(?: |$))"
+)
+_SPELLED = re.compile(rf"\b[Rr]ef(?:erence)?s?\.? ({_LIST})\b")
+_ALPHABETIC = re.compile(r"\[([^\[\]]{2,200})\]")
+
+_NOT_CITING = {
+    _BRACKETS: re.compile(r"(?:[∈=×] ?|\b(?:interval|range) )$"),
+    _PARENTHESES: re.compile(
+        r"(?:\b(?i:eqs?|eqn|equations?|formula|steps?|fig|figure|table)\.? ?|\d|[=:] )$"
+    ),
+    _RAISED: re.compile(r"(?:(?<![^\W\d])(?:[^\W\d]|[cmkµμn]m|cos|sin)|\b10|[⁻^]|^)$"),
+    _FLATTENED: re.compile(r"\b(?i:figs?|eqs?|no|vol|pp?|table|figure)\.?$"),
+    _SPELLED: re.compile(r"(?!)"),
+}
+
+
+def find_markers(texts: Sequence[str], references: Sequence[Reference]) -> list[list[Marker]]:
+    """The markers of each text."""
+    labels = {_squeezed(entry.label): number for number, entry in enumerate(references) if entry.label}
+    by_name = _apply([AuthorYearIndex(references).markers], texts)
+    if labels and not any(map(str.isdigit, labels)):
+        return max(_apply([partial(_alphabetic, labels)], texts), by_name, key=_reach)
+    numbers = labels or {str(number + 1): number for number in range(len(references))}
+    # Bare numbers could mean anything where the list has none, so only brackets count there.
+    styles = [_BRACKETS, _PARENTHESES, _RAISED, _FLATTENED] if labels else [_BRACKETS]
+    found = [
+        _apply([partial(_numeric, style, numbers), partial(_numeric, _SPELLED, numbers)], texts)
+        for style in styles
+    ]
+    # Equations, footnotes and affiliations are numbered too, but rarely in square brackets.
+    if _reach(found[0]) > max(len(references) / 2, _reach(by_name)):
+        return found[0]
+    return max(by_name, *found, key=_reach)
+
+
+def numbers_in(text: str) -> list[int]:
+    """The numbers of a marker such as `[3, 5-7]`, or none if the text is something else."""
+    return _numbers(text) if _WHOLE_LIST.fullmatch(text) else []
+
+
+def _numbers(text: str) -> list[int]:
+    numbers: list[int] = []
+    for first, last in _ITEMS.findall(text.translate(_PLAIN)):
+        # `112-15` is 112 to 115.
+        start, end = int(first), int(first[: -len(last)] + last if last else first)
+        if not 0 <= end - start <= LONGEST_RANGE:
+            return []
+        numbers += range(start, end + 1)
+    return numbers
+
+
+def _numeric(style: re.Pattern[str], labels: Mapping[str, int], text: str) -> Iterator[Marker]:
+    for match in style.finditer(text):
+        numbers = _numbers(match[1])
+        cited = [labels[str(number)] for number in numbers if str(number) in labels]
+        is_list = len(cited) == len(numbers) or (style is _BRACKETS and 0 not in numbers and len(cited) > 1)
+        if is_list and not _NOT_CITING[style].search(text[max(match.start() - 12, 0) : match.start()]):
+            yield from (Marker(*match.span(), reference) for reference in cited)
+
+
+def _alphabetic(labels: Mapping[str, int], text: str) -> Iterator[Marker]:
+    for match in _ALPHABETIC.finditer(text):
+        items = [match[1]] if _squeezed(match[1]) in labels else re.split("[,;]", match[1])
+        yield from (Marker(*match.span(), labels[item]) for item in map(_squeezed, items) if item in labels)
+
+
+def _squeezed(label: str) -> str:
+    return re.sub(r"\W", "", label.translate(_PLAIN)).lstrip("0")
+
+
+def _apply(finders: Sequence[Finder], texts: Sequence[str]) -> list[list[Marker]]:
+    return [[marker for find in finders for marker in find(text)] for text in texts]
+
+
+def _reach(markers: Sequence[Sequence[Marker]]) -> int:
+    return len({marker.reference for found in markers for marker in found})

@@ -1,0 +1,101 @@
+"""What the JATS and TEI readers share: safe parsing, and running text with its marked citations."""
+
+import html
+import re
+from collections.abc import Callable, Collection, Sequence
+
+from lxml import etree
+
+from etl.errors import InputError
+from etl.fulltext.document import Marker, Reference
+from etl.fulltext.markers import LONGEST_RANGE
+
+Element = etree._Element
+_RANGE_DASH = re.compile(r"[\])]? ?[-‐‑–—−]{1,2} ?[\[(]?")
+_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?!\d)([a-z]\b)?")
+
+
+def parse_xml(content: bytes) -> Element:
+    """The root, with plain tags in place of namespaced ones.
+
+    No DTD or entity is ever loaded or expanded. A standard name such as `&ndash;` is read as its character.
+    libxml2 refuses more than 256 levels of nesting.
+    """
+    parser = etree.XMLParser(
+        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        root = etree.fromstring(content.lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"the XML is damaged, cut short or too deeply nested: {error.msg}") from error
+    for element in root.iter(etree.Element):
+        element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
+    for entity in root.iter(etree.Entity):
+        character = html.unescape(entity.text)
+        entity.tail = ("" if character == entity.text else character) + (entity.tail or "")
+    etree.strip_elements(root, etree.Entity, with_tail=False)
+    return root
+
+
+def text_of(element: Element | None, without: Collection[str] = ()) -> str:
+    return "" if element is None else running_text(element, without, lambda _: ())[0]
+
+
+def first_text(element: Element, *paths: str) -> str | None:
+    """The text at the first of the paths that has any."""
+    return next(
+        (text for path in paths for found in element.iterfind(path) if (text := text_of(found))), None
+    )
+
+
+def year_in(text: str | None) -> tuple[int | None, str]:
+    """The first year in a text, and the letter after it."""
+    match = _YEAR.search(text or "")
+    return (int(match[1]), match[2] or "") if match else (None, "")
+
+
+def running_text(
+    element: Element, without: Collection[str], cited_by: Callable[[Element], Sequence[int]]
+) -> tuple[str, list[Marker]]:
+    """The text with single spaces, less the elements named, and a marker for each element that cites."""
+    pieces: list[str] = []
+    markers: list[Marker] = []
+    length = 0
+
+    def add(text: str | None) -> None:
+        nonlocal length
+        text = re.sub(r"\s+", " ", text or "")
+        if text := text.lstrip() if not pieces or pieces[-1].endswith(" ") else text:
+            pieces.append(text)
+            length += len(text)
+
+    def walk(parent: Element) -> None:
+        add(parent.text)
+        for child in parent:
+            start = length
+            if child.tag in without:
+                add(" ")
+            else:
+                walk(child)
+                markers.extend(Marker(start, length, reference) for reference in cited_by(child))
+            add(child.tail)
+
+    walk(element)
+    return "".join(pieces).rstrip(), markers
+
+
+def with_ranges(text: str, markers: Sequence[Marker]) -> list[Marker]:
+    """Publishers mark only the ends of `[3]-[6]`. This adds the references between them."""
+    found = list(markers)
+    for first, last in zip(markers, markers[1:], strict=False):
+        if _RANGE_DASH.fullmatch(text, first.end, last.start) and (
+            last.reference - first.reference <= LONGEST_RANGE
+        ):
+            found += [Marker(first.start, last.end, n) for n in range(first.reference + 1, last.reference)]
+    return found
+
+
+def described(reference: Reference) -> str:
+    """A printable entry for a reference that the file gives in fields only."""
+    parts = ["; ".join(map(str, reference.authors)), reference.year, reference.title, reference.venue]
+    return ". ".join(str(part).rstrip(".") for part in parts if part)

@@ -1,0 +1,38 @@
+"""The step that all formats end with: runs of text to paragraphs of sentences with markers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from etl.errors import InputError
+from etl.fulltext.document import Marker, Paragraph, Reference
+from etl.fulltext.markers import find_markers
+from etl.fulltext.sentences import split_sentences
+
+MOST_REFERENCES = 5000
+MOST_MARKERS = 100_000
+
+
+class Passage(NamedTuple):
+    heading: str
+    section: int
+    text: str
+    markers: Sequence[Marker] = ()
+
+
+def require_few_references(count: int) -> None:
+    if count > MOST_REFERENCES:
+        raise InputError(f"it has {count:,} references, and the limit is {MOST_REFERENCES:,}")
+
+
+def paragraphs_of(passages: Sequence[Passage], references: Sequence[Reference]) -> list[Paragraph]:
+    """Where the file marks no citation, the markers are found in the text."""
+    markers = [passage.markers for passage in passages]
+    if not any(markers):
+        markers = list(find_markers([passage.text for passage in passages], references))
+    if sum(map(len, markers)) > MOST_MARKERS:
+        raise InputError(f"it has more than {MOST_MARKERS:,} citation markers, which is the limit")
+    return [
+        Paragraph(passage.heading, passage.section, split_sentences(passage.text, found))
+        for passage, found in zip(passages, markers, strict=True)
+        if passage.text
+    ]

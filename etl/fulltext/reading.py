@@ -1,0 +1,72 @@
+"""Reads one full text, whatever its name: PDF, JATS, GROBID's TEI or plain text, packed or not."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+
+from etl.errors import InputError
+from etl.files import members
+from etl.fulltext.document import Document
+from etl.fulltext.jats import read_jats
+from etl.fulltext.markup import parse_xml
+from etl.fulltext.pdf import read_pdf
+from etl.fulltext.plain_text import read_plain_text
+from etl.fulltext.tei import read_tei
+
+MOST_PDF_BYTES = 200 << 20
+MOST_TEXT_BYTES = 30 << 20
+
+_PDF = re.compile(rb"%PDF-\d")
+# The second form is UTF-16.
+_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[?!]|[\w:.-]+[\s>/])|\xff\xfe<\0|\xfe\xff\0<")
+
+
+def read_document(path: Path) -> Document:
+    """Raises an `InputError` that names the file and the cause."""
+    with closing(members(path)) as files:
+        member = next(files, None)
+        if member is None or member.in_archive:
+            raise InputError(f"{path} is an archive or a Word file. Unpack it, or save the paper as PDF.")
+        is_pdf = _PDF.search(member.peek(1024)) is not None
+        limit = MOST_PDF_BYTES if is_pdf else MOST_TEXT_BYTES
+        content = member.read(limit + 1)
+    if len(content) > limit:
+        raise InputError(f"{path} is larger than {limit >> 20} MB, which is the limit for its format.")
+    try:
+        return (
+            read_pdf(content)
+            if is_pdf
+            else _read_xml(content)
+            if _XML.match(content)
+            else _read_text(content)
+        )
+    except InputError as error:
+        raise InputError(f"{path}: {error}.") from error
+
+
+def _read_xml(content: bytes) -> Document:
+    if re.search(rb"(?i)<(?:!doctype )?html\b", content[:1000]):
+        raise InputError("it is a web page. Download the paper as PDF or as JATS XML")
+    root = parse_xml(content)
+    if root.tag.lower() == "tei":
+        return read_tei(root)
+    # PubMed Central's services wrap the article in an envelope.
+    articles = root.xpath("descendant-or-self::article[front or body or back][not(ancestor::article)]")
+    if len(articles) > 1:
+        raise InputError(f"it holds {len(articles)} articles. Save each in a file of its own")
+    if not articles:
+        raise InputError(f"its XML begins with <{root.tag[:40]}>, and is neither a JATS article nor TEI")
+    return read_jats(articles[0])
+
+
+def _read_text(content: bytes) -> Document:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"it is not PDF or XML, and line {line} is not UTF-8. If it is text, save it as UTF-8"
+        ) from None
+    if not text.strip():
+        raise InputError("the file is empty")
+    return read_plain_text(text)

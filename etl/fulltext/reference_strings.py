@@ -1,0 +1,154 @@
+"""A printed reference to its fields, by a linear-chain CRF over its words (Lafferty et al., 2001)."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import groupby
+from pathlib import Path
+
+import pycrfsuite
+
+from etl.doi import normalize_doi
+from etl.fulltext.document import Reference
+from etl.fulltext.name_lists import split_names
+
+MODEL = Path(__file__).with_name("reference_strings.crfsuite")
+LONGEST_REFERENCE = 4000
+"""Characters. A longer entry is parsed from its two ends, since what lies between them is authors."""
+
+WORD = re.compile(r"[^\W\d_]+|\d+")
+_YEAR = re.compile(r"(?<![\d/])(?<!\d\.)(1[5-9]\d\d|20\d\d)(?!\d)([a-z]\b)?")
+_LINK = re.compile(r"(?:https?://|www\.|\b10\.\d{4,5}/)\S+")
+_PUNCTUATION = str.maketrans("‐‑‒–—−“”„«»‘’`", '------"""""\'\'\'')
+_MONTHS = r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+_KINDS = re.compile(
+    rf"(?P<month>{_MONTHS}|nov(ember)?|dec(ember)?)|(?P<editor>eds?|editors?|edited|hrsg)"
+    r"|(?P<meeting>proc|proceedings|conf|conference|symp|symposium|workshop|congress|meeting)"
+    r"|(?P<journal>journal|trans|transactions|letters|lett|review|rev|annals|bulletin|acta)"
+    r"|(?P<press>press|springer|wiley|elsevier|verlag|publishers?|publishing|books|sons)"
+    r"|(?P<small>of|the|for|on|an|to|with|from|by|using|via)"
+)
+
+
+def parse_reference(text: str, label: str | None = None) -> Reference:
+    if len(text) > LONGEST_REFERENCE:
+        text = f"{text[: LONGEST_REFERENCE // 2]} … {text[-LONGEST_REFERENCE // 2 :]}"
+    fields = _fields(text)
+    year = _YEAR.search(fields.get("date", "")) or _YEAR.search(_LINK.sub("", text))
+    return Reference(
+        text,
+        label,
+        title=fields.get("title"),
+        authors=split_names(fields.get("author") or fields.get("editor", "")),
+        year=int(year[1]) if year else None,
+        year_letter=(year[2] or "") if year else "",
+        venue=fields.get("venue"),
+        doi=printed_doi(text),
+    )
+
+
+def printed_doi(text: str) -> str | None:
+    """The first DOI in running text, without the punctuation that follows it."""
+    doi = (normalize_doi(re.sub(r"(?i)doi\.?(?=10\.)", " ", text)) or "").rstrip('.,;:]>"”')
+    return (doi[:-1].rstrip(".") if doi.count(")") > doi.count("(") else doi) or None
+
+
+def label_words(text: str, model: Path = MODEL) -> list[str]:
+    """The field of each `WORD` in the text."""
+    return _tagger(model).tag(features(text))
+
+
+def features(text: str) -> list[list[str]]:
+    """What the CRF sees of each word. Punctuation is a feature of the words beside it."""
+    text = text.translate(_PUNCTUATION)
+    spans = [match.span() for match in WORD.finditer(text)]
+    words = ["^", "^", *(text[start:end].lower() for start, end in spans), "$", "$"]
+    shapes = ["^", "^", *(_shape(text[start:end]) for start, end in spans), "$", "$"]
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    gaps = ["^", *(_gap(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)), "$"]
+    links = [match.span() for match in _LINK.finditer(text)]
+    parts = _parts(words[2:-2], gaps[2:-1])
+    rows = []
+    is_quoted, depth, has_year, has_in = False, 0, False, False
+    for n, (start, _) in enumerate(spans):
+        word, shape, before, after = words[n + 2], shapes[n + 2], gaps[n + 1], gaps[n + 2]
+        is_quoted ^= before.count('"') % 2 == 1
+        depth = max(depth + before.count("(") - before.count(")"), 0)
+        row = [
+            *_word_features(word),
+            *parts[n],
+            f"s={shape}",
+            f"b={before}",
+            f"a={after}",
+            f"bsa={before}|{shape}|{after}",
+            f"w-1={words[n + 1]}",
+            f"w+1={words[n + 3]}",
+            f"s-1={gaps[n]}|{shapes[n + 1]}|{before}",
+            f"s+1={after}|{shapes[n + 3]}|{gaps[n + 3]}",
+            f"s--={shapes[n]}|{shapes[n + 1]}|{shape}",
+            f"s++={shape}|{shapes[n + 3]}|{shapes[n + 4]}",
+            f"at={10 * n // len(spans)}",
+            f"seen={has_year:d}{has_in:d}{is_quoted:d}{depth > 0:d}",
+        ]
+        if any(first <= start < last for first, last in links):
+            row.append("link")
+        rows.append(row)
+        has_year |= shape == "year"
+        has_in |= word == "in" and before.strip() != ""
+    return rows
+
+
+def _parts(words: Sequence[str], gaps: Sequence[str]) -> list[list[str]]:
+    """For each word, features of the whole run of words between two stops, in which it stands."""
+    rows: list[list[str]] = []
+    start = number = 0
+    for end, (word, gap) in enumerate(zip(words, gaps, strict=True), 1):
+        if end == len(words) or re.search(r'[,;"(?]' if len(word) == 1 else r'[.,;"(?]', gap):
+            part = words[start:end]
+            kinds = {kind for word in part for kind in _word_features(word) if kind.startswith("k=")}
+            row = [f"pn={min(len(part), 8)}|{gap[:1]}", f"p1={part[0][:8]}", f"p#={min(number, 5)}"]
+            rows += [row + [f"p{kind}" for kind in sorted(kinds)]] * len(part)
+            start, number = end, number + (len(part) > 3)
+    return rows
+
+
+@lru_cache(maxsize=1 << 16)
+def _word_features(word: str) -> tuple[str, ...]:
+    if word.isdigit():
+        return ()
+    kind = _KINDS.fullmatch(word)
+    affixes = (f"pre={word[:4]}", f"suf={word[-3:]}") if len(word) > 3 else ()
+    return (f"w={word}", *affixes, *([f"k={kind.lastgroup}"] if kind else []))
+
+
+def _shape(word: str) -> str:
+    if word.isdigit():
+        return "year" if _YEAR.fullmatch(word) else f"9x{min(len(word), 5)}"
+    if word.isupper():
+        return "A" * min(len(word), 4)
+    if word.islower():
+        return "a" if len(word) == 1 else "aa"
+    return "Aa" if word.istitle() else "aA" if word.isascii() else "other"
+
+
+def _gap(text: str) -> str:
+    return text.replace(" ", "")[:3] + " " * (" " in text)
+
+
+@cache
+def _tagger(model: Path) -> pycrfsuite.Tagger:
+    tagger = pycrfsuite.Tagger()
+    tagger.open(str(model))
+    return tagger
+
+
+def _fields(text: str) -> dict[str, str]:
+    """The first stretch of each field. Dates are gathered, since a month may stand apart from its year."""
+    fields: dict[str, str] = {}
+    for field, run in groupby(zip(label_words(text), WORD.finditer(text), strict=True), lambda pair: pair[0]):
+        words = [word for _, word in run]
+        value, following = text[words[0].start() : words[-1].end()], text[words[-1].end() :][:1]
+        is_open = following == ")" and value.count("(") > value.count(")")
+        value += following if is_open or following in ("?", "!", "+") else ""
+        fields[field] = f"{fields.get(field, '')} {value}" if field == "date" else fields.get(field, value)
+    return fields
