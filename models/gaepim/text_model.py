@@ -1,5 +1,6 @@
 """Which published model embeds a node's text, and where its files are."""
 
+import os
 from pathlib import Path
 
 from models.errors import ModelError
@@ -11,8 +12,11 @@ WIDTH = 768
 
 def model_file(name: str) -> Path:
     """A file of the pinned revision, downloaded into Hugging Face's cache unless it is there."""
-    from huggingface_hub import hf_hub_download
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    if isinstance(cached := try_to_load_from_cache(MODEL, name, revision=REVISION), str):
+        return Path(cached)
     try:
         return Path(hf_hub_download(MODEL, name, revision=REVISION))
     # The hub's client raises errors of several unrelated families, its HTTP library's among them.
