@@ -7,11 +7,12 @@ import lzma
 import tarfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import IO, Any, cast
 
 from etl.errors import InputError
 
@@ -38,20 +39,23 @@ class Progress:
 
     disk: io.BufferedReader
     size: int
-    unpacked: int = 0
+    unpacked: Counter[int] = field(default_factory=Counter)
+    """Bytes by layer."""
     members: int = 0
 
 
 class Member(io.RawIOBase):
     """The bytes of a plain file, or of one file in an archive. Reading raises only `InputError`."""
 
-    def __init__(self, name: str, stream: Any, progress: Progress, *, in_archive: bool = False) -> None:
+    def __init__(
+        self, name: str, stream: Any, progress: Progress, layer: int = 0, in_archive: bool = False
+    ) -> None:
         self.name = name
         self.in_archive = in_archive
         self.progress = progress
+        self.layer = layer
         self._stream = stream
         self._ahead = b""
-        self._position = 0
 
     def readable(self) -> bool:
         return True
@@ -72,9 +76,8 @@ class Member(io.RawIOBase):
         with _named_damage(self.name):
             data: bytes = self._stream.read(size)
         progress = self.progress
-        self._position += len(data)
-        progress.unpacked = max(progress.unpacked, self._position)
-        if progress.unpacked > FREE_EXPANSION_BYTES + MAX_EXPANSION * progress.size:
+        progress.unpacked[self.layer] += len(data)
+        if progress.unpacked[self.layer] > FREE_EXPANSION_BYTES + MAX_EXPANSION * progress.size:
             raise InputError(
                 f"{self.name} unpacks to more than {MAX_EXPANSION} times its size, which is the limit. "
                 "If it is what you expect, unpack it first."
@@ -87,23 +90,27 @@ def members(path: Path) -> Generator[Member, None, None]:
 
     Nothing is written to disk, so the names in an archive are only ever shown.
     """
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a folder, a pipe or a device, and not a file.")
     try:
         disk = path.open("rb")
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
     with disk:
-        yield from _unpack(Member(str(path), disk, Progress(disk, path.stat().st_size)), layers=0)
+        yield from _unpack(Member(str(path), disk, Progress(disk, path.stat().st_size)))
 
 
-def _unpack(member: Member, layers: int) -> Iterator[Member]:
+def _unpack(member: Member) -> Iterator[Member]:
     start = member.peek(512)
     for magic, kind in _UNSUPPORTED.items():
         if start.startswith(magic):
             raise InputError(f"{member.name} is a {kind} archive. Unpack it first.")
     if opener := next((opener for magic, opener in _STREAMS.items() if start.startswith(magic)), None):
-        inner = iter([Member(member.name, opener(member), member.progress, in_archive=member.in_archive)])
+        inner = iter(
+            [Member(member.name, opener(member), member.progress, member.layer + 1, member.in_archive)]
+        )
     elif start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        if layers:
+        if member.layer:
             raise InputError(f"{member.name} is a zip file inside another archive. Unpack the outer one.")
         inner = _in_archive(member, _zip_files(member))
     elif start[257:262] == b"ustar":
@@ -111,10 +118,10 @@ def _unpack(member: Member, layers: int) -> Iterator[Member]:
     else:
         yield member
         return
-    if layers == MAX_LAYERS:
+    if member.layer == MAX_LAYERS:
         raise InputError(f"{member.name} is packed more than {MAX_LAYERS} times over. Unpack it first.")
     for each in inner:
-        yield from _unpack(each, layers + 1)
+        yield from _unpack(each)
 
 
 def _in_archive(archive: Member, files: Iterator[tuple[str, Any]]) -> Iterator[Member]:
@@ -125,7 +132,7 @@ def _in_archive(archive: Member, files: Iterator[tuple[str, Any]]) -> Iterator[M
             if progress.members > MAX_MEMBERS:
                 raise InputError(f"{archive.name} holds more than {MAX_MEMBERS:,} files, which is the limit.")
             if stream and not is_hidden(name):
-                yield Member(f"{archive.name}/{name}", stream, progress, in_archive=True)
+                yield Member(f"{archive.name}/{name}", stream, progress, archive.layer + 1, in_archive=True)
 
 
 def _zip_files(archive: Member) -> Iterator[tuple[str, Any]]:
@@ -143,6 +150,10 @@ def _tar_files(archive: Member) -> Iterator[tuple[str, Any]]:
     with tarfile.open(fileobj=archive, mode="r|", bufsize=1 << 16) as opened:
         for entry in opened:
             yield entry.name, opened.extractfile(entry) if entry.isfile() else None
+        # tarfile takes a header that is cut off or garbled for the end, which really is blocks of zeros.
+        rest = cast(IO[bytes], opened.fileobj)
+        if rest.tell() < opened.offset + tarfile.BLOCKSIZE or any(rest.read(tarfile.BLOCKSIZE)):
+            raise EOFError("the archive has no end")
     # The checksum of a compressed stream lies after the archive's last file.
     while archive.read(1 << 20):
         pass

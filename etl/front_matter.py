@@ -9,11 +9,14 @@ import pyarrow.compute as pc
 
 FRONT_MATTER = "front-matter"
 
-_ROLE = r"(?:(?:co-?)?chair(?:s|man|men|persons?)?|editors?(?:[- ]in[- ]chief)?|eic|organi[sz]ers?|president|committee)"
+_EDITOR = r"editors?(?:[- ]in[- ]chief)?"
+_ROLE = rf"(?:(?:co-?)?chair(?:s|man|men|persons?)?|{_EDITOR}|eic|organi[sz]ers?|president|committee)"
 _VOLUME = r"(?:special (?:issue|section)|proceedings|workshop|symposium|conference|minitrack|volume)"
+_TO_THE = r":?(?: to| for| of)? (?:the |this )?"
 _COMMITTEE = (
     r"(?:(?:international|technical|program(?:me)?|organi[sz]ing|steering|conference|executive|papers?|"
-    r"review(?:ing)?|advisory|scientific|symposium|workshop|best|awards?|and) )*committees?(?: members| lists?)?"
+    r"review(?:ing)?|advisory|scientific|symposium|workshop|best|awards?|and) )*"
+    r"committees?(?: members| lists?)?"
 )
 # These are front matter alone, and also with a meeting's name and year before or after them.
 _PARTS = [
@@ -37,14 +40,14 @@ _ALONE = [
     r"(?:guest )?editorial|welcome|welcome message|in this issue|about (?:this issue|the authors)",
     r"publisher'?s information|(?:information|instructions) (?:for|to) (?:authors|contributors)",
     r"(?:index|contents) (?:to|of|for) volumes? \d.*",
-    r"\d{4} index ieee.*",
+    r"\d{4} index ieee.*|proceedings|.*\((?:ieee )?cat\. ?no\.? ?\w+\)",
     rf"(?:an? )?(?:welcome|message|welcome message|letter|greetings?|note|foreword|preface) "
     rf"(?:from|by) .{{0,90}}\b{_ROLE}(?: (?:of|and|for) .{{0,60}})?",
     rf"(?:[\w&/-]+ ){{0,5}}{_ROLE}'?s? (?:welcome|message|welcome message|introduction|foreword|preface|note)"
     r"(?:(?::| to) .*)?",
-    rf"(?:preface|foreword|introduction|editorial|welcome):?(?: to| for| of)? (?:the |this )?special (?:issue|section)\b.*",
-    rf"(?:preface|foreword|welcome):?(?: to| for| of)? (?:the |this )?{_VOLUME}\b.*",
-    r"from the (?:guest )?editors?(?:[- ]in[- ]chief)?",
+    rf"(?:introduction|(?:guest )?editorial){_TO_THE}special (?:issue|section)\b.*",
+    rf"(?:preface|foreword|welcome){_TO_THE}{_VOLUME}\b.*",
+    rf"from the (?:guest )?{_EDITOR}",
     r"proceedings(?: of the)?,? (?:\d+(?:st|nd|rd|th)?|first|second|third|ieee|acm|international)\b.*",
 ]
 _MEETING = r"(?:(?:[\w&/-]+ ){1,4}'?\d{2,4}|ieee(?: [\w&/-]+){1,6})"

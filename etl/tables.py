@@ -56,9 +56,10 @@ def papers_table(papers: Sequence[Paper], first_sequence: int = 0) -> pa.Table:
 
 
 def citations_table(citations: Sequence[Citation]) -> pa.Table:
-    """At least one citation, in the layout `CITATIONS`."""
+    """At least one citation, in the layout `CITATIONS`, less those of a paper to itself."""
     raw = _columns(citations)
-    return pa.table(raw | {"contexts": _text_lists(raw["contexts"])}, schema=CITATIONS)
+    table = pa.table(raw | {"contexts": _text_lists(raw["contexts"])}, schema=CITATIONS)
+    return table.filter(pc.not_equal(table["citing"], table["cited"]))
 
 
 def _columns(records: Sequence[msgspec.Struct]) -> dict[str, Any]:

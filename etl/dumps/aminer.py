@@ -15,8 +15,6 @@ from etl.dumps.abstracts import from_inverted_index
 from etl.dumps.shards import Shard
 from etl.records import Affiliation, Author, Paper, Record, author_by_name, required_id
 
-HEX_ID = r"[0-9a-f]{24}"
-
 
 class _Author(msgspec.Struct, gc=False):
     _id: str | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from etl.dumps import aminer, json_records
+from etl.dumps import aminer, dblp, hash_star, json_records, openalex, semantic_scholar
 from etl.dumps.shards import Shard
 from etl.files import Member
 from etl.records import Record
@@ -29,10 +29,25 @@ class Format:
 
 
 FORMATS = (
+    Format("OpenAlex API pages", "openalex", openalex.read, openalex.is_page, is_partial=True),
+    Format("OpenAlex works", "openalex", openalex.read, openalex.is_work),
+    Format("Semantic Scholar papers", "s2", semantic_scholar.read_papers, semantic_scholar.is_paper),
+    Format("Semantic Scholar citations", "s2", semantic_scholar.read_citations, semantic_scholar.is_citation),
     Format("AMiner V13", "aminer", aminer.read, lambda record: "_id" in record and aminer.has_id(record)),
     Format("AMiner V11 or V12", "mag", aminer.read, partial(aminer.has_id, shape=r"\d{1,12}")),
     Format("AMiner V10", "aminer-v10", aminer.read, partial(aminer.has_id, shape=r"\w{8}(-\w{4}){3}-\w{12}")),
     Format("AMiner V14 to V18", "aminer", aminer.read, aminer.has_id),
+    Format(
+        "AMiner text with V13's ids",
+        "aminer",
+        hash_star.read,
+        has_head=partial(hash_star.has_index, shape=rb"[0-9a-f]{24}"),
+        shards=hash_star.shards,
+    ),
+    Format(
+        "AMiner text", "aminer-text", hash_star.read, has_head=hash_star.has_index, shards=hash_star.shards
+    ),
+    Format("dblp.xml", "dblp", dblp.read, has_head=dblp.has_root, shards=dblp.shards),
 )
 
 

@@ -6,8 +6,7 @@ is scanned brace by brace.
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -36,7 +35,7 @@ _GAP = re.compile(rb"[\s,\[\]]*+")
 _LINE_OPENING = re.compile(rb"\n[ \t,}]{0,32}\{")
 # At the end of a line it cannot be inside a string. `repair` handles it anywhere else.
 _NUMBER_INT = re.compile(rb"NumberInt\((-?\d+)\)(?=[ ,\r]*+\n)")
-_ID = re.compile(rb'"(?:_?id|corpusid)"\s*:\s*"?([\w:/.-]{1,100})')
+_ID = re.compile(rb'"(?:_?id|\w*corpusid)"\s*:\s*"?([\w:/.-]{1,100})')
 
 
 def first_records(member: Member) -> list[dict[str, Any]]:
@@ -75,40 +74,64 @@ def shards(member: Member) -> Iterator[Shard]:
         yield shard
 
 
-def read(shard: Shard, layout: type[T], convert: Callable[[T], Record]) -> Iterator[Record]:
-    """Each record of the shard, decoded as `layout` and converted, or the reason why it cannot be."""
+def read(
+    shard: Shard,
+    layout: type[T],
+    convert: Callable[[T], Record],
+    unpack: Callable[[T], Sequence[T]] = lambda record: (record,),
+) -> Iterator[Record]:
+    """Each record of the shard, decoded as `layout` and converted, or the reason why it cannot be.
+
+    `unpack` gives the records that one JSON object holds. `convert` raises `ValueError` for an unusable one.
+    """
     shard.data = b"".join(_NUMBER_INT.split(shard.data))
     decode = msgspec.json.Decoder(layout, strict=False).decode
     for offset, piece in _pieces(shard.data, shard.context):
         try:
-            yield convert(decode(piece))
+            yield from [convert(record) for record in unpack(decode(piece))]
         except (ValueError, RecursionError):
-            yield from _read_with_care(shard, offset, piece, layout, convert)
+            for start, text in _scan(piece):
+                yield from _read_with_care(shard, offset + start, text, layout, convert, unpack)
 
 
 def _read_with_care(
-    shard: Shard, offset: int, piece: bytes, layout: type[T], convert: Callable[[T], Record]
+    shard: Shard,
+    offset: int,
+    text: bytes,
+    layout: type[T],
+    convert: Callable[[T], Record],
+    unpack: Callable[[T], Sequence[T]],
 ) -> Iterator[Record]:
-    for start, text in _scan(piece):
-        if not shard.context and not _OBJECT.fullmatch(text):
-            raise InputError(
-                f"{shard.name}, line {shard.line_at(offset + start)}: the JSON is broken or nested more than "
-                f"{repair.MAX_NESTING} deep, in the record that begins {text[:60].decode(errors='replace')!r}."
-            )
+    def unusable(error: ValueError, shown: bytes) -> Unusable:
+        found = _ID.search(shown)
+        return Unusable(shard.line_at(offset), found[1].decode() if found else None, str(error))
+
+    if not shard.context and not _OBJECT.fullmatch(text):
+        # Without lines to go by, nothing tells where the next record begins.
+        raise InputError(
+            f"{shard.name}, line {shard.line_at(offset)}: the JSON is broken, or nested more than "
+            f"{repair.MAX_NESTING} deep, in the record that begins {text[:60].decode(errors='replace')!r}."
+        )
+    try:
+        records = unpack(repair.decode(text, layout))
+    except ValueError as error:
+        yield unusable(error, text)
+        return
+    for record in records:
         try:
-            yield convert(repair.decode(text, layout))
+            yield convert(record)
         except ValueError as error:
-            found = _ID.search(text)
-            yield Unusable(shard.line_at(offset + start), found[1].decode() if found else None, str(error))
+            yield unusable(error, b"")
 
 
 def _opening(head: bytes) -> bytes:
     """The start of the line on which each record begins, or nothing if that does not tell records apart."""
-    openings = Counter(_LINE_OPENING.findall(head, head.find(b"{") + 1, _SAMPLE_BYTES * 16))
+    openings = _LINE_OPENING.findall(head, head.find(b"{") + 1)
     if not openings:
         return b""
     opening: bytes = min(openings, key=len)
-    also_opens_values = re.search(rb'"\s*+:[ \t\r\[]*+' + re.escape(opening), head[:_SAMPLE_BYTES])
+    sample = head[: head.find(opening) + _SAMPLE_BYTES]
+    also_opens_values = re.search(rb'"\s?:[\s\[]{0,64}' + re.escape(opening), sample)
     return b"" if also_opens_values else opening
 
 

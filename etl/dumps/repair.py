@@ -69,6 +69,8 @@ def _fit(value: Any, wanted: inspect.Type, depth: int) -> Any:
             return None
         case inspect.StrType(), str() | int():
             return _whole_characters(str(value))
+        case inspect.FloatType(), int() | float():
+            return value if abs(value) < 1e300 else None
         case inspect.IntType(), str() | int() | float():
             digits = re.match(r"\s*(\d{1,18})(?![\d,])", str(value))
             return int(digits[1]) if digits else None

@@ -1,0 +1,165 @@
+"""OpenAlex works, from API pages or the snapshot's lines, in the layouts of 2022 and later."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from etl.dumps import json_records
+from etl.dumps.abstracts import from_inverted_index
+from etl.dumps.shards import Shard
+from etl.front_matter import FRONT_MATTER
+from etl.records import Affiliation, Author, Paper, Record, required_id
+
+WORK_FIELDS = (
+    *("id", "doi", "title", "publication_year", "type", "is_retracted", "is_paratext", "cited_by_count"),
+    *("primary_location", "authorships", "keywords", "topics", "abstract_inverted_index", "referenced_works"),
+)
+"""All that is read of a work, as today's API calls it."""
+
+_MIN_SCORE = 0.3
+"""Older works also list the ancestors of their concepts, with scores down to 0."""
+_NO_AUTHOR = ("A9999999999", "A5317838346")
+"""OpenAlex's ids for an unknown and for a deleted author."""
+
+
+class _Entity(msgspec.Struct, gc=False):
+    id: str | None = None
+    display_name: str | None = None
+    orcid: str | None = None
+    ror: str | None = None
+    score: float | str | None = None
+
+
+class _Affiliation(msgspec.Struct, gc=False):
+    raw_affiliation_string: str | None = None
+    institution_ids: list[str] | None = None
+
+
+class _Authorship(msgspec.Struct, gc=False):
+    author: _Entity | None = None
+    raw_author_name: str | None = None
+    institutions: list[_Entity] | None = None
+    affiliations: list[_Affiliation] | None = None
+    raw_affiliation_strings: list[str] | None = None
+    raw_affiliation_string: str | None = None
+
+
+class _Location(msgspec.Struct, gc=False):
+    source: _Entity | None = None
+    raw_source_name: str | None = None
+
+
+class _Work(msgspec.Struct, gc=False):
+    id: str | None = None
+    doi: str | None = None
+    title: str | None = None
+    display_name: str | None = None
+    publication_year: int | None = None
+    type: str | None = None
+    is_retracted: bool | None = None
+    is_paratext: bool | None = None
+    cited_by_count: int | None = None
+    primary_location: _Location | None = None
+    host_venue: _Entity | None = None
+    authorships: list[_Authorship] | None = None
+    keywords: list[_Entity] | None = None
+    topics: list[_Entity] | None = None
+    concepts: list[_Entity] | None = None
+    abstract_inverted_index: dict[str, list[int]] | None = None
+    referenced_works: list[str] | None = None
+    results: "list[_Work] | None" = None
+    """A page has this and none of the others."""
+
+
+def is_work(record: Any) -> bool:
+    return isinstance(record, dict) and "openalex.org/W" in str(record.get("id"))
+
+
+def is_page(record: dict[str, Any]) -> bool:
+    results = record.get("results")
+    return isinstance(results, list) and any(map(is_work, results))
+
+
+def short_id(address: str | None) -> str | None:
+    """`W123` for `https://openalex.org/W123`."""
+    return address.rpartition("/")[2] if address else None
+
+
+def read(shard: Shard, source: str) -> Iterator[Record]:
+    return json_records.read(shard, _Work, partial(_paper, source), _works)
+
+
+def _works(record: _Work) -> Sequence[_Work]:
+    return [record] if record.results is None else record.results
+
+
+def _paper(source: str, work: _Work) -> Paper:
+    location = work.primary_location or _Location()
+    venue = location.source or work.host_venue or _Entity()
+    return Paper(
+        source,
+        required_id(short_id(work.id)),
+        work.title or work.display_name or "",
+        year=work.publication_year,
+        doi=work.doi,
+        abstract=from_inverted_index(work.abstract_inverted_index or {}),
+        keywords=_names(work.keywords),
+        fos=list(dict.fromkeys(_names(work.topics) + _names(work.concepts))),
+        type=FRONT_MATTER if work.is_paratext or work.type == "paratext" else work.type,
+        retracted=bool(work.is_retracted),
+        source_citations=work.cited_by_count,
+        venue=venue.display_name or location.raw_source_name,
+        venue_id=short_id(venue.id),
+        authors=list(map(_author, work.authorships or ())),
+        references=list(filter(None, map(short_id, work.referenced_works or ()))),
+    )
+
+
+def _names(entities: list[_Entity] | None) -> list[str]:
+    return [each.display_name for each in entities or () if each.display_name and _is_likely(each.score)]
+
+
+def _is_likely(score: float | str | None) -> bool:
+    try:
+        return score is None or float(score) >= _MIN_SCORE
+    except ValueError:
+        return True
+
+
+def _author(authorship: _Authorship) -> Author:
+    person = authorship.author or _Entity()
+    identifier = short_id(person.id)
+    if identifier in _NO_AUTHOR:
+        return Author(authorship.raw_author_name, affiliations=_affiliations(authorship))
+    name = person.display_name or authorship.raw_author_name
+    return Author(name, identifier, person.orcid, _affiliations(authorship))
+
+
+def _affiliations(authorship: _Authorship) -> list[Affiliation]:
+    """Each raw string with each institution that it names, and the name of any institution with no string."""
+    institutions = authorship.institutions or []
+    ids = {each.id: _institution_id(each) for each in institutions if each.id}
+    links = authorship.affiliations
+    if not links:
+        # Before 2024 a work does not say which string names which institution.
+        strings = authorship.raw_affiliation_strings or [authorship.raw_affiliation_string or ""]
+        links = [_Affiliation(string, list(ids)) for string in strings] if len(institutions) < 2 else []
+    pairs = [
+        (link.raw_affiliation_string, organization)
+        for link in links
+        if link.raw_affiliation_string
+        for organization in [ids[each] for each in link.institution_ids or () if each in ids] or [None]
+    ]
+    named = {organization for _, organization in pairs}
+    for each in institutions:
+        if each.display_name and _institution_id(each) not in named:
+            pairs.append((each.display_name, _institution_id(each)))
+    return [Affiliation(*pair) for pair in dict.fromkeys(pairs)]
+
+
+def _institution_id(institution: _Entity) -> str | None:
+    if institution.ror:
+        return f"ror:{short_id(institution.ror)}"
+    return f"openalex:{short_id(institution.id)}" if institution.id else None

@@ -1,0 +1,45 @@
+"""A field from OpenAlex, for users who have no dump."""
+
+import gzip
+import hashlib
+import json
+import re
+import tempfile
+from pathlib import Path
+
+from pydantic import SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from etl.openalex_api import Api, field_pages
+from fieldrank.errors import RequestError
+from fieldrank.progress import step
+from fieldrank.workspace import Workspace
+
+
+class OpenAlexSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="openalex_", env_ignore_empty=True)
+
+    url: str = "https://api.openalex.org"
+    api_key: SecretStr = SecretStr("")
+
+
+def download(workspace: Workspace, search: str, limit: int) -> Path:
+    """Saves the `limit` most cited works that match, and those they cite most, as a file to load.
+
+    The file replaces an earlier one for the same search only once it is whole.
+    """
+    if limit < 1:
+        raise RequestError("The number of works to fetch must be at least 1.")
+    settings = OpenAlexSettings()
+    api = Api(settings.url, settings.api_key.get_secret_value().strip() or None)
+    words = "-".join(re.findall(r"[a-z0-9]+", search.lower()))[:60]
+    digest = hashlib.sha256(ascii((search, limit)).encode()).hexdigest()[:8]
+    path = workspace.cache / "openalex" / f"{words or 'search'}-{digest}.jsonl.gz"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with step("Searching OpenAlex"), tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        unfinished = Path(folder) / path.name
+        with gzip.open(unfinished, "wt", compresslevel=3) as file:
+            for page in field_pages(api, search, limit):
+                print(json.dumps(page), file=file)
+        unfinished.replace(path)
+    return path
