@@ -1,0 +1,1 @@
+"""DeepWalk and node2vec, the random-walk baselines of GAEPIM section 4.3."""
