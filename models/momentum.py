@@ -1,19 +1,141 @@
-"""A forecast of the citations that each paper gains in the next five years."""
+"""A forecast of the citations that each paper gains in the next five years, learnt from the corpus's past."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse, special
 
 from models.attrank import attrank
-from models.corpus import Corpus, Floats
+from models.cohorts import ages
+from models.corpus import Corpus, Floats, Ints
+from models.errors import ConvergenceError
+from models.momentum_signals import FADING, signals, title_words
+
+HORIZON = 5
+FEWEST_PAPERS = 50
+FEWEST_CITATIONS = 100
+ROWS_A_LESSON = 150_000
+_OLDER_LESSON = 0.7
+_LARGE = 1_000_000
 
 
 @dataclass(frozen=True)
 class Forecast:
     scores: Floats
+    """Citations expected in the next five years, as a multiple of the average paper's."""
     notes: list[str]
     parameters: dict[str, Any]
+    parts: dict[str, Floats]
+    """What an ordinary paper gets, and what age, citations, authors and so on add. They sum to `scores`."""
+
+
+class _Lesson(NamedTuple):
+    """The papers as they stood some years ago, and the citations that they then gained."""
+
+    signals: Floats
+    gained: Floats
+    weights: Floats
 
 
 def momentum(corpus: Corpus, seed: int, titles: Sequence[str] | None = None) -> Forecast:
-    return Forecast(attrank(corpus), ["momentum is AttRank here."], {"model": "attrank"})
+    """A Poisson regression of the citations that papers went on to gain, on what was known of them then.
+
+    It looks back one to eight years, and trusts the later years more. The signals are in
+    `momentum_signals`. The seed matters only above 150,000 papers, where it learns from a sample.
+    A corpus too small or too young to learn from gets AttRank, and a note that says so.
+    """
+    age = _whole_years(corpus)
+    looks_back = [
+        back
+        for back in (range(1, 9) if corpus.papers < _LARGE else (1, 3, 5))
+        if np.count_nonzero(age >= back) >= FEWEST_PAPERS and _gained(corpus, age, back).any()
+    ]
+    if len(looks_back) < 2 or np.count_nonzero(age[corpus.cited] > age[corpus.citing]) < FEWEST_CITATIONS:
+        scores = attrank(corpus) * corpus.papers
+        note = "These papers are too few or too young to learn a forecast from, so momentum is AttRank here."
+        return Forecast(scores, [note], {"model": "attrank"}, {"AttRank": scores})
+
+    words = title_words(titles, corpus.papers)
+    rng = np.random.default_rng(seed)
+    lessons = [_lesson(corpus, age, words, back, rng) for back in looks_back]
+    now = list(signals(corpus, age, words))
+    priors, stiffness = np.array([(signal.prior, signal.stiffness) for signal in now]).T
+    effects: dict[str, Floats] = {}
+    for signal, coefficient in zip(now, _fit(lessons, priors, stiffness), strict=True):
+        effects[signal.part] = effects.get(signal.part, 0) + coefficient * signal.values
+    scores, parts = _as_parts({part: effect - effect.mean() for part, effect in effects.items()})
+    return Forecast(scores, [], {"model": "poisson", "years_back": looks_back}, parts)
+
+
+def _whole_years(corpus: Corpus) -> Ints:
+    """Ages, with the last year joined to the one before if the dump was made early in it."""
+    age = ages(corpus)
+    made = np.bincount(age, np.diff(corpus.first_references), minlength=2)
+    return np.maximum(age - 1, 0) if made[0] < made[1] / 2 else age
+
+
+def _gained(corpus: Corpus, age: Ints, back: int) -> Floats:
+    """For the papers of `back` years ago, their citations of the next five years, as far as those go."""
+    citers = (age < back) & (age >= back - HORIZON)
+    return np.bincount(corpus.cited[citers[corpus.citing]], minlength=corpus.papers)[age >= back] * 1.0
+
+
+def _lesson(
+    corpus: Corpus, age: Ints, words: sparse.csr_array, back: int, rng: np.random.Generator
+) -> _Lesson:
+    existed = age >= back
+    then, age_then = corpus.subset(existed), age[existed] - back
+    gained = _gained(corpus, age, back)
+    chances = np.ones(then.papers)
+    if then.papers > ROWS_A_LESSON:
+        # The few much-cited papers sway the fit most, so they are always drawn.
+        sway = 1 + gained + then.received((FADING**age_then)[then.citing])
+        chances = np.minimum(ROWS_A_LESSON * sway / sway.sum(), 1)
+    rows = np.flatnonzero(rng.random(then.papers) < chances)
+    columns = [signal.values[rows] for signal in signals(then, age_then, words[existed])]
+    # A paper's citations are spread unevenly over five years, so lessons of fewer get age terms of their own.
+    shortfall = max(HORIZON - back, 0) / HORIZON
+    columns += [shortfall * term[rows] for term in (age_then == 0, age_then == 1, np.log1p(age_then))]
+    weights = _OLDER_LESSON ** (back - 1) / chances[rows]
+    return _Lesson(np.column_stack(columns).astype(np.float64), gained[rows], weights)
+
+
+def _fit(lessons: Sequence[_Lesson], priors: Floats, stiffness: Floats) -> Floats:
+    """Ridge Poisson regression by Newton's method, with a free intercept for each lesson.
+
+    The best intercept makes a lesson's expected citations sum to its real ones, which leaves only how
+    they are shared to be learnt. So a field's growth, or a year that is half loaded, teaches nothing false.
+    """
+    extra = lessons[0].signals.shape[1] - len(priors)
+    centre, ridge = np.pad(priors, (0, extra)), np.pad(stiffness, (0, extra), constant_values=1)
+    coefficients = centre.copy()
+    for _ in range(200):
+        gradient, curvature = ridge * (centre - coefficients), np.diag(ridge)
+        for columns, gained, weights in lessons:
+            total = weights @ gained
+            shares = special.softmax(columns @ coefficients + np.log(weights))
+            mean = shares @ columns
+            gradient += (weights * gained) @ columns - total * mean
+            scaled = (columns - mean) * np.sqrt(shares)[:, None]
+            curvature += total * (scaled.T @ scaled)
+        step = np.linalg.solve(curvature, gradient)
+        # A full step far from the optimum can overshoot, since the rate is exponential in it.
+        reach = max(np.ptp(lesson.signals @ step) for lesson in lessons)
+        coefficients += step / max(1, reach / 3)
+        if reach < 1e-3:
+            return coefficients[: len(priors)]
+    raise ConvergenceError("The forecast did not settle. Rank by attrank instead.")
+
+
+def _as_parts(effects: dict[str, Floats]) -> tuple[Floats, dict[str, Floats]]:
+    """Scores with a mean of 1, from effects on their logarithm.
+
+    The distance between a paper's score and an ordinary paper's is shared in proportion to the effects.
+    """
+    total = np.sum(list(effects.values()), axis=0)
+    ordinary = 1 / np.exp(total).mean()
+    rate = ordinary * special.exprel(total)
+    parts = {"an ordinary paper": np.full(len(total), ordinary)}
+    return ordinary * np.exp(total), parts | {part: rate * effect for part, effect in effects.items()}

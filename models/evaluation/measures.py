@@ -1,0 +1,68 @@
+"""How well a ranking agrees with an outside truth. Tied papers share their places, so ids decide nothing."""
+
+import numpy as np
+
+from models.cohorts import too_recent
+from models.corpus import UNKNOWN_YEAR, Corpus, Floats, Ints, Mask
+
+TOP_SHARE = 0.05
+
+
+def average_precision(scores: Floats, relevant: Mask) -> float:
+    """The mean, over the relevant papers, of the share of relevant ones among those that score as high.
+
+    It is NaN where none is relevant.
+    """
+    found = np.sort(scores[relevant])
+    if not len(found):
+        return np.nan
+    as_high = len(scores) - np.searchsorted(np.sort(scores), found)
+    return float(np.mean((len(found) - np.searchsorted(found, found)) / as_high))
+
+
+def spearman(scores: Floats, truth: Floats) -> float:
+    """The correlation of ranks. It is NaN where either side is constant."""
+    left, right = (ranks(values) - (len(values) + 1) / 2 for values in (scores, truth))
+    spread = np.sqrt((left @ left) * (right @ right))
+    return float(left @ right / spread) if spread else np.nan
+
+
+def ranks(scores: Floats) -> Floats:
+    """1 for the highest score, and the mean of their places for ties."""
+    _, ties, sizes = np.unique(-scores.astype(np.float64), return_inverse=True, return_counts=True)
+    return (np.cumsum(sizes) - (sizes - 1) / 2)[ties]
+
+
+def ndcg(scores: Floats, gains: Floats, depth: int = 50) -> float:
+    """Σ gain / log2(1 + place) over the first places, as a share of the most possible, or NaN if that is 0."""
+    depth = min(depth, len(scores))
+    discounts = 1 / np.log2(np.arange(depth) + 2)
+    _, ties, sizes = np.unique(scores, return_inverse=True, return_counts=True)
+    ranked = np.repeat(np.bincount(ties, gains) / sizes, sizes)[::-1][:depth]
+    best = np.sort(gains)[::-1][:depth] @ discounts
+    return float(ranked @ discounts / best) if best else np.nan
+
+
+def citations_gained(corpus: Corpus, cut: int, years: int) -> Floats:
+    """For each paper published by `cut`, its citations from the papers of the following years."""
+    following = corpus.published_by(cut + years) & ~corpus.published_by(cut)
+    return corpus.received(following[corpus.citing])[corpus.published_by(cut)]
+
+
+def age_bias(corpus: Corpus, scores: Floats) -> float:
+    """The total variation between the years of the top 5% and of all papers, the last two years aside.
+
+    0 means that every year has its due share of the top. Here alone, ties break by id.
+    """
+    judged = (corpus.years != UNKNOWN_YEAR) & ~too_recent(corpus)
+    _, cohorts, sizes = np.unique(corpus.years[judged], return_inverse=True, return_counts=True)
+    top = leaders(scores[judged], round(TOP_SHARE * len(cohorts)))
+    if not len(top):
+        return np.nan
+    shares = np.bincount(cohorts[top], minlength=len(sizes)) / len(top)
+    return float(np.abs(shares - sizes / len(cohorts)).sum() / 2)
+
+
+def leaders(scores: Floats, count: int) -> Ints:
+    """The numbers of the papers that score highest, best first."""
+    return np.argsort(-scores.astype(np.float64), kind="stable")[:count]

@@ -1,0 +1,117 @@
+"""What is known of each paper at one time, as the columns from which `momentum` learns."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from models.cohorts import cohort_means
+from models.corpus import Corpus, Floats, Ints
+
+FADING = 0.6
+"""What is left of a citation, or of a paper's newness, after a year."""
+_CONTEXT_PRIOR = 0.05
+_TITLES_AT_ONCE = 200_000
+
+
+class Signal(NamedTuple):
+    part: str
+    """The part of the forecast that it counts towards."""
+    values: Floats
+    prior: float = 0
+    """Its coefficient before any data is seen."""
+    stiffness: float = 10
+    """The ridge penalty on leaving the prior."""
+
+
+def signals(corpus: Corpus, age: Ints, words: sparse.csr_array) -> Iterator[Signal]:
+    """Age and citations, and then the paper's context, which matters only while it is little cited."""
+    age = age.astype(np.float32)
+    newness, log_age = FADING**age, np.log1p(age)
+    yield Signal("age", log_age, prior=-1)
+    yield Signal("age", np.minimum(age, 20) / 10)
+    yield from (Signal("age", (age == years).astype(np.float32)) for years in range(3))
+
+    references = _incidence(corpus.cited, corpus.first_references, corpus.papers)
+    out = np.diff(corpus.first_references).astype(np.float32)
+    votes = np.column_stack([newness, 0.3**age, 0.85**age, 8 * 0.7**age / (out + 3)])
+    recent, latest, lasting, selective = (references.T @ votes).T
+    own = corpus.with_citations(corpus.self_citations)
+    recent_by_others = (recent - own.received(newness[own.citing]) / 2).astype(np.float32)
+    yield Signal("citations", np.log1p(lasting), prior=1)
+    yield from (Signal("citations", np.log1p(count)) for count in (latest, selective, recent_by_others))
+    yield from (Signal("citations", np.log1p(recent) * term) for term in (1, log_age))
+
+    doubt = 1 / (1 + recent)
+    weights = 0.8**age / np.sum(0.8**age, dtype=np.float64)
+    for part, values in _context(corpus, age, recent, references, words):
+        centred = values - np.float32(weights @ values)
+        yield Signal(part, centred * doubt / (centred.std() + 0.05), _CONTEXT_PRIOR, stiffness=400)
+
+
+def _context(
+    corpus: Corpus, age: Floats, recent: Floats, references: sparse.csr_array, words: sparse.csr_array
+) -> Iterator[tuple[str, Floats]]:
+    cohorts = age.astype(np.int16)
+    for counts in (corpus.reference_counts, np.diff(corpus.first_references)):
+        yield "references", np.log((counts + 1) / (cohort_means(counts, cohorts) + 1), dtype=np.float32)
+
+    authorship, has_venue = corpus.authorship, corpus.venues >= 0
+    first_authors = np.searchsorted(authorship.paper, np.arange(corpus.papers + 1))
+    first_venues = np.concatenate([[0], np.cumsum(has_venue)])
+    ties = {
+        "authors": _incidence(authorship.author, first_authors, authorship.authors),
+        "venue": _incidence(corpus.venues[has_venue], first_venues, corpus.venues.max() + 1),
+        "title": words,
+        "references": references,
+        "citing papers": references.T,
+    }
+    expected = cohort_means(recent, cohorts)
+    traits = np.column_stack([recent, expected, FADING**age, np.ones_like(age)]).astype(np.float32)
+    usual = traits.mean(axis=0, dtype=np.float64).astype(np.float32)
+    for part, tie in ties.items():
+        cited, due, new, number = (_among_neighbours(tie, traits) + usual).T
+        yield part, np.log((cited + 0.1) / (due + 0.1))
+        yield part, np.log(new / number)
+        yield part, np.log(new + 0.1)
+        if part == "authors":
+            yield part, np.log(cited + 0.1)
+
+
+def _among_neighbours(tie: sparse.sparray, traits: Floats) -> Floats:
+    """Sums the traits of the other papers that share an author, a word or the like with each paper.
+
+    Each shared thing adds about the mean of its papers, so a common word counts no more than a rare one.
+    """
+    totals = tie.T @ traits
+    weights = 1 / (totals[:, -1:] + 5)
+    return np.maximum(tie @ (totals * weights) - (tie @ weights) * traits, 0)
+
+
+def title_words(titles: Sequence[str] | None, papers: int) -> sparse.csr_array:
+    """Which words of four letters or more each title holds."""
+    if titles is None:
+        return sparse.csr_array((papers, 0), dtype=np.float32)
+    vocabulary = pa.array([], pa.string())
+    numbers, counts = [], [np.zeros(1, np.int64)]
+    for start in range(0, papers, _TITLES_AT_ONCE):
+        texts = pa.array(titles[start : start + _TITLES_AT_ONCE], pa.string())
+        split = pc.utf8_split_whitespace(pc.utf8_lower(pc.replace_substring(texts, "-", " ")))
+        words = pc.utf8_trim(pc.list_flatten(split), ".,:;!?()[]\"'")
+        kept = pc.greater_equal(pc.utf8_length(words), 4)
+        words = words.filter(kept).dictionary_encode()
+        vocabulary = pc.unique(pa.concat_arrays([vocabulary, words.dictionary]))
+        numbers.append(pc.index_in(words.dictionary, vocabulary).take(words.indices).to_numpy())
+        counts.append(np.bincount(pc.list_parent_indices(split).filter(kept), minlength=len(texts)))
+    matrix = _incidence(np.concatenate(numbers), np.cumsum(np.concatenate(counts)), len(vocabulary))
+    matrix.sum_duplicates()
+    matrix.data[:] = 1
+    return matrix
+
+
+def _incidence(columns: Ints, starts: Ints, width: int) -> sparse.csr_array:
+    entries = (np.ones(len(columns), np.float32), columns, starts.astype(columns.dtype))
+    return sparse.csr_array(entries, shape=(len(starts) - 1, width))
