@@ -47,6 +47,10 @@ def fold(text: str) -> str:
     return " ".join(_WORD.findall(_APOSTROPHES.sub("", unaccented(text).casefold())))
 
 
+def slug(text: str) -> str:
+    return fold(text).replace(" ", "-")
+
+
 @lru_cache(maxsize=1 << 16)
 def person_key(name: str | None) -> str:
     """The last word of the family name and the first initial, or "" for no name.

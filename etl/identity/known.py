@@ -1,0 +1,100 @@
+"""The institutions, campuses and companies that `knowledge/` names, indexed by their spellings."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from etl.identity.words import key_of, knowledge, tokens_of, words_of
+from etl.names import slug
+
+
+@dataclass
+class Known:
+    id: str
+    name: str
+    country: str
+    """Empty for a company, which is one organization in all its countries."""
+    campuses: dict[str, "Known"] = field(default_factory=dict)
+    """For a name that campuses share, the campus that each place points to."""
+    flagship: "Known | None" = None
+    has_other_campuses: bool = False
+
+    def campus_in(self, words: str) -> "Known | None":
+        """The campus whose place comes first in `words`, by the longest match."""
+        padded = f" {words} "
+        found = [
+            (at, -len(place), place) for place in self.campuses if (at := padded.find(f" {place} ")) >= 0
+        ]
+        return self.campuses[min(found)[2]] if found else None
+
+
+BY_ID: dict[str, Known] = {}
+BY_KEY: dict[str, Known] = {}
+BY_WORD_ORDER: dict[tuple[str, ...], Known] = {}
+"""Names that differ from another only in the order or the language of their words."""
+BRANDS: dict[tuple[str, ...], tuple[Known, bool]] = {}
+"""Names that count at the start of a longer one, and whether they must be written in capitals."""
+
+
+def known_name(tokens: Sequence[str], words: Sequence[str], key: str) -> Known | None:
+    """The institution that these words name exactly."""
+    if key in _ORDERED_KEYS:
+        for spelling in (tuple(token.lower() for token in tokens), tuple(words)):
+            if spelling in BY_WORD_ORDER:
+                return BY_WORD_ORDER[spelling]
+    return BY_KEY.get(key)
+
+
+def _entry(name: str, country: str) -> Known:
+    return BY_ID.setdefault(slug(name), Known(slug(name), name, country))
+
+
+def _index(spelling: str, entry: Known, *, is_company: bool = False) -> None:
+    tokens = tokens_of(spelling)
+    words, kinds = words_of(tokens)
+    if spelling.startswith('"'):
+        BY_WORD_ORDER[tuple(token.lower() for token in tokens)] = entry
+        BY_WORD_ORDER.setdefault(words, entry)
+        _ORDERED_KEYS.add(key_of(spelling))
+        return
+    BY_KEY.setdefault(key_of(spelling), entry)
+    if is_company or not re.search("[UIL]", kinds):
+        BRANDS.setdefault(words, (entry, spelling.isupper()))
+
+
+def _index_campuses(country: str, line: str) -> None:
+    spellings, *campuses = line.split(" | ")
+    names = spellings.split("/")
+    shared = Known(slug(names[0]), names[0].strip('"'), country, has_other_campuses="..." in campuses)
+    for campus in campuses:
+        if campus == "...":
+            continue
+        listed, _, own_name = campus.lstrip("*").partition("=")
+        places = listed.split("/")
+        entry = _entry(own_name or f"{shared.name}, {places[0]}", country)
+        shared.campuses |= {" ".join(words_of(tokens_of(place))[0]): entry for place in places}
+        if campus.startswith("*"):
+            shared.flagship = entry
+    for name in names:
+        _index(name, shared)
+
+
+def _index_all() -> None:
+    institutions = [(country, line.split(" | ")) for country, line in knowledge("institutions.txt")]
+    for country, names in institutions:
+        _entry(names[0], country)
+    for country, line in knowledge("campuses.txt"):
+        _index_campuses(country, line)
+    for country, names in institutions:
+        for name in names:
+            _index(name, _entry(names[0], country))
+    for entry in list(BY_ID.values()):
+        BY_KEY.setdefault(key_of(entry.name), entry)
+    for _, line in knowledge("companies.txt"):
+        names = line.split(" | ")
+        for name in names:
+            _index(name, _entry(names[0], ""), is_company=True)
+
+
+_ORDERED_KEYS: set[str] = set()
+_index_all()

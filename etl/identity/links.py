@@ -1,0 +1,211 @@
+"""Which organizations or venues each raw string names, after the source's ids and the user's corrections."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from etl.identity.corrections import Correction
+from etl.names import fold, slug
+
+log = logging.getLogger(__name__)
+
+LINKS = pa.schema([("row", pa.int64()), ("id", pa.string())])
+# These sources give a string once for each institution in it. The others give one id for the whole string.
+_LISTING_SOURCES = ("ror:", "openalex:")
+_OWNERS_SHARE = 2 / 3
+
+
+@dataclass
+class Links:
+    mentions: pa.Table
+    """`name`, `id` and `count` of each distinct raw string."""
+    pairs: pa.Table
+    """A `row` of the mentions, and an `id` that it names."""
+    names: dict[str, str]
+    """The name to show for each id."""
+
+    def lists(self) -> pa.ListArray:
+        """The distinct ids of each mention, in the order in which it names them."""
+        ids = pc.dictionary_encode(self.pairs["id"].combine_chunks())
+        rows = self.pairs["row"].to_numpy()
+        _, firsts = np.unique(rows * len(ids.dictionary) + ids.indices.to_numpy(), return_index=True)
+        firsts.sort()
+        order = firsts[np.argsort(rows[firsts], kind="stable")]
+        offsets = np.searchsorted(rows[order], np.arange(len(self.mentions) + 1))
+        return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), ids.take(order).cast(pa.string()))
+
+    def named(self) -> pa.Table:
+        """The `id` and `name` of everything that a mention names, by id."""
+        ids = pc.unique(self.pairs["id"]).sort()
+        return pa.table(
+            {"id": ids, "name": pa.array([self.names[id] for id in ids.to_pylist()], pa.string())}
+        )
+
+    def replace(self, targets: dict[str, str | None]) -> None:
+        """Gives each id its target's place, or removes it where the target is None."""
+        ids = self.pairs["id"]
+        at = pc.index_in(ids, pa.array(list(targets), pa.string()))
+        replaced = pc.if_else(pc.is_valid(at), pa.array(list(targets.values()), pa.string()).take(at), ids)
+        self.pairs = self.pairs.set_column(1, "id", replaced).drop_null()
+
+
+def use_source_ids(links: Links) -> None:
+    """A string with a source's id names that id, and a string without one joins the id of its name.
+
+    An id's name is the one that most of its strings give. Ids of one source are never merged: the id
+    that has two thirds of a name's strings owns it, and if none has, bare strings stay on their own.
+    The owners that different sources have for one name are merged, under the ROR id if there is one.
+    """
+    ids = pc.utf8_trim_whitespace(links.mentions["id"].cast(pa.string()))
+    ids = pc.if_else(pc.match_substring_regex(ids, "^$|:$"), None, ids)
+    if ids.null_count == len(ids):
+        return
+    database = duckdb.connect()
+    given = links.mentions.select(["name", "count"]).append_column("source_id", ids)
+    database.register("given", given.append_column("row", pa.array(np.arange(len(given)))))
+    database.register("pairs", links.pairs.append_column("place", pa.array(np.arange(len(links.pairs)))))
+    votes = database.sql("""
+        SELECT source_id, id, sum(count / named) AS votes
+        FROM (SELECT *, count(*) OVER (PARTITION BY row) AS named FROM pairs) JOIN given USING (row)
+        WHERE source_id IS NOT NULL GROUP BY ALL ORDER BY round(votes, 6) DESC, source_id, id""").fetchall()
+    homes, owners, merged = _owners(votes)
+    spellings = database.sql("""
+        SELECT source_id, arg_min(name, (name IS NULL, -count, length(name), name))
+        FROM given WHERE source_id IS NOT NULL GROUP BY ALL ORDER BY ALL""").fetchall()
+    for source_id, spelling in spellings:
+        home = homes.get(source_id, "")
+        is_listed_apart = source_id.startswith(_LISTING_SOURCES) and owners.get(home, source_id) != source_id
+        links.names[source_id] = (None if is_listed_apart else links.names.get(home)) or spelling or source_id
+    several = {id: home for id, home in homes.items() if not id.startswith(_LISTING_SOURCES)}
+    database.register("homes", pa.table([list(several), list(several.values())], schema=_HOMES))
+    links.pairs = (
+        database.sql("""
+            WITH beside_home AS (
+                SELECT row, home FROM given JOIN homes USING (source_id) JOIN pairs USING (row) WHERE id = home)
+            SELECT row, id FROM (
+                SELECT row, source_id AS id, -1 AS place FROM given WHERE source_id IS NOT NULL
+                UNION ALL
+                SELECT row, id, place FROM pairs JOIN given USING (row) LEFT JOIN beside_home USING (row)
+                WHERE source_id IS NULL OR id <> home)
+            ORDER BY row, place""")
+        .to_arrow_table()
+        .cast(LINKS)
+    )
+    links.replace({**owners, **merged})
+
+
+_HOMES = pa.schema([("source_id", pa.string()), ("home", pa.string())])
+
+
+def _owners(votes: list[tuple[str, str, float]]) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
+    """The name of each source id, the id that owns each name, and the owners that give way to another."""
+    homes: dict[str, str] = {}
+    totals: dict[tuple[str, str], float] = defaultdict(float)
+    for source_id, key, count in votes:
+        if homes.setdefault(source_id, key) == key:
+            totals[source_id.partition(":")[0], key] += count
+    owners: dict[str, str] = {}
+    merged: dict[str, str] = {}
+    for source_id, key, count in sorted(votes, key=lambda vote: (not vote[0].startswith("ror:"), vote[0])):
+        is_owner = (
+            homes[source_id] == key and count >= _OWNERS_SHARE * totals[source_id.partition(":")[0], key]
+        )
+        if is_owner and owners.setdefault(key, source_id) != source_id:
+            merged[source_id] = owners[key]
+    return homes, owners, merged
+
+
+def correct(links: Links, corrections: Iterable[Correction]) -> None:
+    """Applies the corrections in order. One that matches nothing is reported, and changes nothing."""
+    corrector = None
+    for correction in corrections:
+        corrector = corrector or _Corrector(links)
+        if not corrector.apply(correction):
+            log.warning(
+                "No %s matches %r, so its %s waits.", correction.kind, correction.name, correction.action
+            )
+
+
+class _Corrector:
+    def __init__(self, links: Links) -> None:
+        self.links = links
+        self.strings = pc.utf8_trim_whitespace(links.mentions["name"].cast(pa.string()))
+        self.ids = set(pc.unique(links.pairs["id"]).to_pylist())
+        self.by_name: dict[str, set[str]] = defaultdict(set)
+        for id in self.ids:
+            self.by_name[fold(links.names[id])].add(id)
+        self.merged: dict[str, str] = {}
+
+    def apply(self, correction: Correction) -> bool:
+        if correction.action == "split":
+            return self.move(
+                pc.match_substring(self.strings, correction.name, ignore_case=True), correction.to
+            )
+        found = self.find(correction.name)
+        if not found and correction.action == "merge":
+            return self.move(pc.equal(self.strings, correction.name), correction.to)
+        if correction.action == "rename":
+            for id in found:
+                self.name(id, correction.to)
+        elif correction.action == "drop":
+            self.links.replace(dict.fromkeys(found))
+        else:
+            target = self.target(correction.to)
+            self.merged |= {id: target for id in found if id != target}
+            self.links.replace(dict.fromkeys(found, target))
+        return bool(found)
+
+    def find(self, text: str) -> list[str]:
+        """The ids that an id, a shown name, or a raw string with one meaning stands for."""
+        found = {text} & self.ids or self.by_name.get(fold(text) or text)
+        if not found:
+            spelled = set(self.pairs_of(pc.equal(self.strings, text))["id"].to_pylist())
+            found = spelled if len(spelled) == 1 else set()
+        return sorted({self.current(id) for id in found})
+
+    def current(self, id: str) -> str:
+        while id in self.merged:
+            id = self.merged[id]
+        return id
+
+    def target(self, text: str, *, apart_from: str | None = None) -> str:
+        if found := [id for id in self.find(text) if id != apart_from]:
+            return found[0]
+        id = slug(text) or text
+        while id in self.ids:
+            id += "-2"
+        self.ids.add(id)
+        self.name(id, text)
+        return id
+
+    def name(self, id: str, text: str) -> None:
+        self.links.names[id] = text
+        self.by_name[fold(text)].add(id)
+
+    def pairs_of(self, matches: pa.ChunkedArray) -> pa.Table:
+        return self.links.pairs.filter(matches.take(self.links.pairs["row"]))
+
+    def move(self, matches: pa.ChunkedArray, to: str) -> bool:
+        """The matching strings name `to`. One that names several loses only what most of them name."""
+        matches = matches.fill_null(False)
+        rows = np.flatnonzero(matches.to_numpy())
+        if not len(rows):
+            return False
+        pairs = self.links.pairs
+        counts = Counter(self.pairs_of(matches)["id"].to_pylist())
+        old = min(counts, key=lambda id: (-counts[id], id), default=None)
+        target = self.target(
+            to, apart_from=old if old and fold(self.links.names[old]) != fold(to) and old != to else None
+        )
+        named = pairs["row"].to_numpy()
+        is_alone = np.bincount(named, minlength=len(matches))[named] == 1
+        leaves = matches.to_numpy()[named] & (is_alone | pc.equal(pairs["id"], old or "").to_numpy())
+        moved = pa.table([rows, pa.repeat(target, len(rows))], schema=LINKS)
+        self.links.pairs = pa.concat_tables([pairs.filter(~leaves), moved])
+        return True

@@ -1,0 +1,136 @@
+"""Raw affiliation strings to organizations."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from etl.identity.affiliations import NAMINGS, read_affiliations
+from etl.identity.corrections import Corrections
+from etl.identity.known import BY_ID
+from etl.identity.links import LINKS, Links, correct, use_source_ids
+from etl.identity.ror import Registry, read_ror
+from etl.identity.spellings import Spelling, join_spellings
+from etl.identity.words import country_name
+from etl.workers import cores, starmap
+
+SHARD = 100_000
+# Addresses hold slips, so a name is split by country only where the other country is more than a slip.
+_NAMESAKE_SHARE, _NAMESAKE_STRINGS = 0.15, 25
+
+_SPELLINGS = """
+    WITH labels AS (
+        SELECT key, arg_min(label, (is_poor, -n, label)) AS label FROM (
+            SELECT key, label, sum(count) AS n, label IN (lower(label), upper(label)) AND label LIKE '% %'
+                OR regexp_matches(label, '(?i)\\b(univ|inst|technol|sci|nat|acad|lab|coll|res)\\b') AS is_poor
+            FROM namings GROUP BY key, label) GROUP BY key),
+    keys AS (SELECT key, max(rank) AS rank, count(*) AS strings, bool_and(is_loose) AS is_loose
+        FROM namings GROUP BY key),
+    countries AS (SELECT key, arg_min(country, (-n, country)) AS country FROM (
+        SELECT key, country, count(*) AS n FROM namings WHERE country <> '' GROUP BY ALL) GROUP BY key),
+    places AS (SELECT key, arg_min(place, (-n, place)) AS place FROM (
+        SELECT key, place, count(*) AS n FROM namings WHERE place <> '' GROUP BY ALL) GROUP BY key),
+    towns AS (SELECT place AS key, count(*) AS as_town FROM namings WHERE rank > 1 GROUP BY ALL),
+    wholes AS (SELECT part AS key, arg_min(key, (-n, key)) AS whole, max(n) AS as_part FROM (
+        SELECT part, key, count(*) AS n FROM (SELECT key, unnest([acronym, unit]) AS part FROM namings)
+        WHERE part <> '' AND part <> key GROUP BY ALL) GROUP BY part HAVING max(n) * 3 >= sum(n) * 2)
+    SELECT key, label, rank, strings, is_loose, coalesce(country, ''), coalesce(place, ''),
+        coalesce(as_town, 0), whole, coalesce(as_part, 0)
+    FROM keys JOIN labels USING (key) LEFT JOIN countries USING (key) LEFT JOIN places USING (key)
+        LEFT JOIN towns USING (key) LEFT JOIN wholes USING (key)
+    ORDER BY key"""
+
+
+def resolve_organizations(
+    mentions: pa.Table, corrections: Corrections, ror: Path | None = None
+) -> tuple[pa.Table, pa.Table]:
+    """The mentions with the `organizations` that each names, and the organizations' `id` and `name`.
+
+    `mentions` holds each distinct affiliation's `name`, the source's `id` or null, and its `count`.
+    Each string is read by itself, the corpus then joins spellings and parts namesakes, and the ROR
+    file, the source's ids and the corrections have their say in that order. The order of rows has none.
+    """
+    namings = _read(mentions)
+    database = duckdb.connect()
+    database.register("namings", namings)
+    spellings = {row[0]: Spelling(*row) for row in database.sql(_SPELLINGS).fetchall()}
+    links = Links(mentions, namings.select(["row", "key"]).rename_columns(["row", "id"]), {})
+    joins = join_spellings(spellings)
+    database.register("joins", pa.table([list(joins), list(joins.values())], schema=_JOINS))
+    places = _part_namesakes(database, links, spellings)
+    registry = Registry(read_ror(ror)) if ror else None
+    if registry:
+        links.replace(registry.match(places, links.names))
+    use_source_ids(links)
+    if registry:
+        links.names |= registry.names
+    _tell_apart(links)
+    correct(links, corrections.of("organization"))
+    return mentions.append_column("organizations", links.lists()), links.named()
+
+
+_JOINS = pa.schema([("key", pa.string()), ("joined", pa.string())])
+
+
+def _read(mentions: pa.Table) -> pa.Table:
+    texts = mentions["name"].cast(pa.string())
+    starts = range(0, len(texts), SHARD)
+    # Taking rows copies them, where a slice would carry the whole column to each process.
+    shards = ((texts.take(np.arange(at, min(at + SHARD, len(texts)))), at) for at in starts)
+    is_large = len(starts) > 1 and cores() > 1
+    tables = (
+        starmap(read_affiliations, shards, cores()) if is_large else (read_affiliations(*it) for it in shards)
+    )
+    namings = pa.concat_tables([NAMINGS.empty_table(), *tables])
+    namings = namings.append_column("count", mentions["count"].cast(pa.int64()).take(namings["row"]))
+    return namings.append_column("position", pa.array(np.arange(len(namings))))
+
+
+def _part_namesakes(
+    database: duckdb.DuckDBPyConnection, links: Links, spellings: dict[str, Spelling]
+) -> dict[str, tuple[str, str, str]]:
+    """Sets the links, with a name in a second country apart. Returns each id's key, country and town."""
+    database.sql("""
+        CREATE VIEW joined AS SELECT row, position, country, coalesce(joined, key) AS key
+        FROM namings LEFT JOIN joins USING (key) WHERE joins.key IS NULL OR joined IS NOT NULL""")
+    counted = database.sql("""
+        SELECT key, country, count(*) AS strings, sum(count(*)) OVER (PARTITION BY key) FROM joined
+        WHERE country <> '' GROUP BY key, country ORDER BY key, strings DESC, country""").fetchall()
+    homes = {key: BY_ID[key].country for key in spellings.keys() & BY_ID.keys()}
+    links.names = {key: _shown(spelling.label) for key, spelling in spellings.items()}
+    places, apart = {}, []
+    for key, country, strings, total in counted:
+        home = homes.setdefault(key, country)
+        is_company = not home or re.search(r"(?i)\b(inc|ltd|llc|corp\w*|gmbh)\b", spellings[key].label)
+        if (
+            country != home
+            and not is_company
+            and (strings >= _NAMESAKE_SHARE * total or strings >= _NAMESAKE_STRINGS)
+        ):
+            id = f"{key}-{country.lower()}"
+            apart.append({"key": key, "country": country, "id": id})
+            links.names[id] = f"{links.names[key]} ({country_name(country)})"
+            places[id] = (key, country, "")
+    schema = pa.schema([(column, pa.string()) for column in ("key", "country", "id")])
+    database.register("apart", pa.Table.from_pylist(apart, schema))
+    pairs = database.sql("""
+        SELECT row, coalesce(id, key) AS id FROM joined LEFT JOIN apart USING (key, country) ORDER BY position""")
+    links.pairs = pairs.to_arrow_table().cast(LINKS)
+    return places | {key: (key, homes.get(key) or it.country, it.place) for key, it in spellings.items()}
+
+
+def _shown(label: str) -> str:
+    label = re.sub(r"\b(A|AT|R)'([MTD])\b", r"\1&\2", label)
+    return re.sub(r"\bUniv\b\.?", "University", label)
+
+
+def _tell_apart(links: Links) -> None:
+    """Organizations that a source keeps apart may share a name. Each is then shown with its id."""
+    ids = links.named()["id"].to_pylist()
+    counts = Counter(links.names[id] for id in ids)
+    links.names |= {
+        id: f"{links.names[id]} ({id})" for id in ids if counts[links.names[id]] > 1 and ":" in id
+    }

@@ -1,0 +1,148 @@
+"""The Research Organization Registry's data file, and the match of organizations to it."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import ijson
+
+from etl.errors import InputError
+from etl.files import members
+from etl.identity.known import known_name
+from etl.identity.words import key_of, name_key, tokens_of, words_of
+from etl.names import fold
+
+_SAME_COUNTRY = {"HK": "CN", "MO": "CN"}
+_COUNTRY_AFTER_NAME = re.compile(r" \([^()]*\)$")
+_LANGUAGE = re.compile(r"^(?:[a-z]{2}|no_lang_code): ")
+
+
+class Record(NamedTuple):
+    id: str
+    name: str
+    others: list[str]
+    """Aliases and translations. Acronyms are left out, since few name one organization."""
+    country: str
+    city: str
+
+
+def read_ror(path: Path) -> list[Record]:
+    """The records of a ROR release in schema 1 or 2: its zip, or the JSON or CSV file in it."""
+    with closing(members(path)) as files:
+        for member in files:
+            start = member.peek(200).lstrip(b"\xef\xbb\xbf \t\r\n")
+            if not start.startswith((b"[", b"id,", b'"id",')):
+                continue
+            text = io.TextIOWrapper(io.BufferedReader(member), encoding="utf-8-sig", newline="")
+            try:
+                if records := list(_from_json(member) if start[:1] == b"[" else _from_csv(text)):
+                    return records
+            except (ijson.JSONError, csv.Error, ValueError, LookupError, TypeError, AttributeError) as error:
+                reason = (
+                    f"a record has no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
+                )
+                raise InputError(f"{path} is not a whole ROR data file: {reason}.") from None
+    raise InputError(
+        f"{path} holds no ROR records. Give the zip that ROR publishes, or its JSON or CSV file."
+    )
+
+
+def write_ror(records: list[Record]) -> str:
+    """The records as the few columns of a schema 1 CSV file that `read_ror` uses."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["id", "name", "aliases", "country.country_code", "addresses[0].geonames_city.name"])
+    writer.writerows(
+        (f"https://ror.org/{id[4:]}", name, "; ".join(others), *place) for id, name, others, *place in records
+    )
+    return text.getvalue()
+
+
+def _record(address: str, name: str, others: list[str], country: str | None, city: str | None) -> Record:
+    if "ror.org/" not in address:
+        raise ValueError(f"{address[:60]!r} is no ROR id")
+    others = [other for other in dict.fromkeys(others) if other and other != name]
+    return Record(f"ror:{address.rpartition('/')[2]}", name, others, country or "", city or "")
+
+
+def _from_json(stream: Any) -> Iterator[Record]:
+    for item in ijson.items(stream, "item"):
+        if item.get("status") == "withdrawn":
+            continue
+        if "names" in item:
+            shown = next((name for name in item["names"] if "ror_display" in name["types"]), item["names"][0])
+            others = [name["value"] for name in item["names"] if "acronym" not in name["types"]]
+            place = (item.get("locations") or [{}])[0].get("geonames_details", {})
+            yield _record(item["id"], shown["value"], others, place.get("country_code"), place.get("name"))
+        else:
+            others = [*item.get("aliases", []), *(label["label"] for label in item.get("labels", []))]
+            country, city = (
+                item.get("country", {}).get("country_code"),
+                (item.get("addresses") or [{}])[0].get("city"),
+            )
+            yield _record(item["id"], item["name"], others, country, city)
+
+
+def _from_csv(text: io.TextIOWrapper) -> Iterator[Record]:
+    def cells(*endings: str) -> list[str]:
+        return [row[column] or "" for column in row if column and column.endswith(endings)]
+
+    for row in csv.DictReader(text):
+        if row.get("status") == "withdrawn":
+            continue
+        name = row.get("names.types.ror_display") or row["name"]
+        listed = ";".join(cells("aliases", "labels", "types.alias", "types.label"))
+        others = [_LANGUAGE.sub("", other.strip()) for other in listed.split(";")]
+        country, city = (
+            "".join(cells(*endings)[:1]).partition(";")[0]
+            for endings in (["country_code"], ["geonames_city.name", "geonames_details.name"])
+        )
+        yield _record(row["id"], _LANGUAGE.sub("", name), others, country, city)
+
+
+class Registry:
+    def __init__(self, records: list[Record]) -> None:
+        self.names = {record.id: record.name for record in records}
+        self.by_key: dict[str, dict[str, Record]] = defaultdict(dict)
+        for record in records:
+            for name in (record.name, *record.others):
+                self.by_key[_key(name)][record.id] = record
+
+    def match(
+        self, places: Mapping[str, tuple[str, str, str]], names: Mapping[str, str]
+    ) -> dict[str, str | None]:
+        """The ROR id of each organization that one record fits, by its key, country and town."""
+        matches: dict[str, str | None] = {}
+        for id, (key, country, town) in places.items():
+            fits = [
+                record
+                for record in self.by_key.get(key, {}).values()
+                if country in ("", _SAME_COUNTRY.get(record.country, record.country))
+            ]
+            if len(fits) > 1:
+                fits = [
+                    it for it in fits if fold(_COUNTRY_AFTER_NAME.sub("", it.name)) == fold(names[key])
+                ] or fits
+            if len(fits) > 1:
+                fits = [record for record in fits if town and key_of(record.city) == town]
+            if len(fits) == 1:
+                matches[id] = fits[0].id
+        return matches
+
+
+def _key(name: str) -> str:
+    tokens = tokens_of(_COUNTRY_AFTER_NAME.sub("", name))
+    words, kinds = words_of(tokens)
+    key = name_key(words, kinds)
+    if known := known_name(tokens, words, key):
+        return (known.flagship or known).id
+    for end in range(len(words) - 1, 1, -1):
+        shared = known_name(tokens[:end], words[:end], name_key(words[:end], kinds[:end]))
+        if shared and (campus := shared.campuses.get(" ".join(words[end:]).removeprefix("of "))):
+            return campus.id
+    return key
