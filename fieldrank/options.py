@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from fieldrank.methods import METHODS
 from fieldrank.output import FORMATS, show
 from fieldrank.table import Table
 
@@ -35,6 +36,16 @@ class YearRange(click.ParamType):
 
 
 field_option = click.option("--field", metavar="NAME", help="A field. The default is the whole corpus.")
+METHOD = click.Choice(list(METHODS))
+by_option = click.option("--by", type=METHOD, metavar="METHOD", help="The ranking. The default is influence.")
+methods_option = click.option(
+    "--method",
+    "methods",
+    type=METHOD,
+    metavar="METHOD",
+    multiple=True,
+    help=f"The default is all that suit the size: {', '.join(METHODS)}.",
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True, help="Seeds what is random."
 )
@@ -58,3 +69,22 @@ def prints_tables(command: Callable[..., Table | Sequence[Table]]) -> Callable[.
         show([result] if isinstance(result, Table) else result, format)
 
     return printing
+
+
+def field_rules(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The options that define a field, named as `fieldrank.fields.define` names them."""
+    options = [
+        click.option(
+            "--keyword", "keywords", multiple=True, metavar="TEXT", help="Papers with any such phrase."
+        ),
+        click.option(
+            "--venue", "venues", multiple=True, metavar="TEXT", help="Only venues with these words."
+        ),
+        click.option("--years", type=YearRange(), help="Only papers of these years, as in 1990:2015."),
+        click.option("--exclude", multiple=True, metavar="TEXT", help="No paper with this phrase."),
+        click.option(
+            "--exclude-paper", "exclude_papers", multiple=True, metavar="PAPER", help="By id, DOI or title."
+        ),
+        click.option("--exact", is_flag=True, help="Do not add the papers that the matches cite most."),
+    ]
+    return functools.reduce(lambda decorated, option: option(decorated), reversed(options), command)

@@ -1,0 +1,3 @@
+// Deletes a field that has been emptied.
+MATCH (field:Field {name: $name})
+DELETE field

@@ -1,0 +1,3 @@
+// Deletes the records of rankings.
+MATCH (ranking:FieldrankRanking) WHERE ranking.property IN $properties
+DELETE ranking

@@ -1,0 +1,5 @@
+// The leading authors of the corpus by their fractional credit.
+MATCH (each:Author) WHERE each.`influence` IS NOT NULL
+WITH each, each.`influence` AS score
+RETURN id(each) AS node, score
+ORDER BY score DESC, each.id, each.key LIMIT $limit

@@ -1,0 +1,87 @@
+"""Finding a paper, an author or an organization from what a user typed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from etl.doi import normalize_doi
+from etl.names import fold
+from fieldrank.errors import RequestError
+from fieldrank.progress import step
+from graphdb.connection import Graph
+
+Kind = Literal["paper", "author", "organization"]
+KINDS: tuple[Kind, ...] = ("paper", "author", "organization")
+
+_CONSIDERED = 200
+_LISTED = 10
+_MOST_WORDS = 50
+
+
+@dataclass(frozen=True)
+class Found:
+    kind: Kind
+    node: int
+    """Neo4j's internal id."""
+    key: str
+    id: str
+    name: str
+    year: int | None
+    size: int
+    """A paper's citations, or the papers of an author or an organization."""
+
+
+def find(graph: Graph, kind: Kind | Sequence[Kind], text: str) -> Found:
+    """The one that has this id or DOI, else this name, else these words in its name."""
+    kinds = (kind,) if isinstance(kind, str) else kind
+    text = text.strip()
+    found = [each for one in kinds for each in by_id(graph, one, text)]
+    if not found:
+        found = [each for one in kinds for each in by_words(graph, one, text)]
+        found = [each for each in found if fold(each.name) == fold(text)] or found
+    if not found:
+        raise RequestError(f"No {' or '.join(kinds)} has the id, or the words in its name, {text!r}.")
+    if len(found) > 1:
+        raise RequestError(_candidates(text, found))
+    return found[0]
+
+
+def by_id(graph: Graph, kind: Kind, text: str) -> list[Found]:
+    return [Found(kind, **row) for row in graph.read(f"lookup/{kind}", text=text, doi=normalize_doi(text))]
+
+
+def by_words(graph: Graph, kind: Kind, text: str) -> list[Found]:
+    """Those whose name holds every word or, where none does, a word that begins with each."""
+    quoted = [re.sub(r'["\\]', " ", word) for word in text.split() if fold(word)][:_MOST_WORDS]
+    beginnings = re.findall(r"\w+", fold(text))[:_MOST_WORDS]
+    index = word_index(graph, kind)
+    for search in (" ".join(f'+"{word}"' for word in quoted), " ".join(f"+{word}*" for word in beginnings)):
+        if search and (rows := graph.read("lookup/search", index=index, search=search, limit=_CONSIDERED)):
+            return [Found(kind, **row) for row in rows]
+    return []
+
+
+def word_index(graph: Graph, kind: Kind) -> str:
+    """The name of the full-text index. It is built at its first use, so that loads do not pay for it."""
+    index = f"fieldrank_{kind}_words"
+    if graph.read("lookup/index_state", index=index) != [{"state": "ONLINE"}]:
+        with step(f"Indexing the words that name each {kind}, once"):
+            graph.write(f"lookup/index_{kind}")
+            graph.read("lookup/await_index", index=index)
+    return index
+
+
+def _candidates(text: str, found: Sequence[Found]) -> str:
+    ids = [each.id for each in found]
+    lines = [f"{text!r} could be several. Give one of these ids, or more of the name:"]
+    for each in sorted(found, key=lambda each: (-each.size, each.key))[:_LISTED]:
+        size = (
+            f"{each.year or 'undated'}, {each.size} citations"
+            if each.kind == "paper"
+            else f"{each.size} papers"
+        )
+        lines.append(
+            f"  {each.id if each.id and ids.count(each.id) == 1 else each.key}  {each.name} ({each.kind}, {size})"
+        )
+    return "\n".join(lines + ["  and others"] * (len(found) > _LISTED))

@@ -1,0 +1,239 @@
+"""The table of ranking methods. The CLI's choices, the written properties and the docs come from it.
+
+Each function imports what it needs, so that the table loads at once.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fieldrank.scope import Scope
+    from models.corpus import Floats
+    from models.gaepim.ranking import Ranked
+
+DEFAULT_METHOD = "influence"
+BUDGET_SECONDS = 300
+"""A method that would take longer runs only when it is asked for by name."""
+BETWEENNESS_SOURCES = 500
+
+
+@dataclass(frozen=True)
+class Scored:
+    scores: "Floats"
+    """One for each paper of the scope."""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    details: dict[str, "Floats"] = field(default_factory=dict)
+    """Stored as `<score>_<name>`, for the papers or for all nodes of the network."""
+
+
+@dataclass(frozen=True)
+class Size:
+    """What is known before anything is read. The network's counts are estimates."""
+
+    papers: int
+    citations: int
+
+    @property
+    def nodes(self) -> int:
+        return self.papers + min(self.papers // 2, 20 * int(self.papers**0.5))
+
+    @property
+    def edges(self) -> int:
+        return self.citations + 5 * self.papers
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    summary: str
+    score: Callable[["Scope", int], Scored]
+    seconds: Callable[[Size], float] = lambda size: size.citations / 1e6
+    """About how long it takes on two cores."""
+    network: bool = False
+    """Whether it ranks the undirected network of papers, organizations and venues."""
+    random: bool = False
+
+
+def _citations(scope: "Scope", seed: int) -> Scored:
+    from models.indicators import citation_counts
+
+    return Scored(citation_counts(scope.corpus))
+
+
+def _phocus(scope: "Scope", seed: int) -> Scored:
+    from models.phocus.propagation import DAMPING, propagate
+
+    return Scored(propagate(scope.corpus), {"damping": DAMPING})
+
+
+def _influence(scope: "Scope", seed: int) -> Scored:
+    from models.influence import influence
+
+    return Scored(influence(scope.corpus), notes=["Citations that share an author are ignored."])
+
+
+def _momentum(scope: "Scope", seed: int) -> Scored:
+    from models.momentum import momentum
+
+    forecast = momentum(scope.corpus, seed)
+    return Scored(forecast.scores, forecast.parameters, forecast.notes)
+
+
+def _rescaled_pagerank(scope: "Scope", seed: int) -> Scored:
+    from models.rescaled_pagerank import rescaled_pagerank
+
+    return Scored(rescaled_pagerank(scope.corpus))
+
+
+def _attrank(scope: "Scope", seed: int) -> Scored:
+    from models.attrank import attrank
+
+    return Scored(attrank(scope.corpus))
+
+
+def _pagerank(scope: "Scope", seed: int) -> Scored:
+    from graphdb.centralities import DAMPING, pagerank
+
+    return Scored(pagerank(scope.citation_projection, scope.nodes), {"damping": DAMPING})
+
+
+def _articlerank(scope: "Scope", seed: int) -> Scored:
+    from graphdb.centralities import DAMPING, articlerank
+
+    return Scored(articlerank(scope.citation_projection, scope.nodes), {"damping": DAMPING})
+
+
+def _closeness(scope: "Scope", seed: int) -> Scored:
+    from graphdb.centralities import closeness
+
+    return Scored(closeness(scope.network_projection, scope.nodes))
+
+
+def _betweenness(scope: "Scope", seed: int) -> Scored:
+    from graphdb.centralities import betweenness
+
+    nodes = scope.network.nodes
+    if (
+        _search_seconds(nodes, scope.network.simple.nnz // 2) <= BUDGET_SECONDS
+        or nodes <= BETWEENNESS_SOURCES
+    ):
+        return Scored(betweenness(scope.network_projection, scope.nodes))
+    return Scored(
+        betweenness(scope.network_projection, scope.nodes, BETWEENNESS_SOURCES, seed),
+        {"sources": BETWEENNESS_SOURCES},
+        [f"Betweenness is sampled from {BETWEENNESS_SOURCES} of {nodes:,} nodes, which favours hubs."],
+    )
+
+
+def _kshell(scope: "Scope", seed: int) -> Scored:
+    from graphdb.centralities import core_numbers
+
+    degrees = scope.network.simple.sum(axis=1)[: scope.network.papers]
+    shells = core_numbers(scope.network_projection, scope.nodes)
+    return Scored(
+        shells + degrees / 10 ** len(str(int(degrees.max()))), notes=["The decimals are the degree."]
+    )
+
+
+def _hindex(scope: "Scope", seed: int) -> Scored:
+    from models.indicators import network_h_index
+
+    return Scored(network_h_index(scope.network.simple)[: scope.network.papers])
+
+
+def _autoencoded(scope: "Scope", ranked: "Ranked") -> Scored:
+    from fieldrank.features import TEXT_MODEL
+
+    papers = scope.network.papers
+    details = {"embedding": ranked.embedding[:papers], "count": ranked.counts}
+    return Scored(ranked.scores[:papers], ranked.parameters | {"text_model": TEXT_MODEL}, details=details)
+
+
+def _gcnpim(scope: "Scope", seed: int) -> Scored:
+    from models.gaepim.ranking import gcnpim
+
+    return _autoencoded(scope, gcnpim(scope.network, scope.features, seed))
+
+
+def _gtnpim(scope: "Scope", seed: int) -> Scored:
+    from models.gaepim.ranking import gtnpim
+
+    return _autoencoded(scope, gtnpim(scope.network, scope.features, seed))
+
+
+def _deepwalk(scope: "Scope", seed: int) -> Scored:
+    from models.walks.ranking import deepwalk
+
+    walked = deepwalk(scope.network, seed)
+    return Scored(walked.scores[: scope.network.papers], walked.parameters)
+
+
+def _node2vec(scope: "Scope", seed: int) -> Scored:
+    from models.walks.ranking import node2vec
+
+    walked = node2vec(scope.network, seed)
+    return Scored(walked.scores[: scope.network.papers], walked.parameters)
+
+
+def _network_seconds(size: Size) -> float:
+    return size.edges / 5e4
+
+
+def _search_seconds(sources: int, edges: int) -> float:
+    return sources * edges / 4e7
+
+
+def _closeness_seconds(size: Size) -> float:
+    return _network_seconds(size) + _search_seconds(size.nodes, size.edges) / 15
+
+
+def _betweenness_seconds(size: Size) -> float:
+    exact = _search_seconds(size.nodes, size.edges)
+    sampled = 2 * _search_seconds(BETWEENNESS_SOURCES, size.edges)
+    return _network_seconds(size) + (exact if exact <= BUDGET_SECONDS else sampled)
+
+
+def _embedding_seconds(size: Size) -> float:
+    """Training, and then equation 12, which compares all pairs."""
+    return _network_seconds(size) + size.nodes / 1e3 + size.nodes**2 / 1e9
+
+
+def _autoencoder_seconds(size: Size) -> float:
+    return _embedding_seconds(size) + size.nodes / 150
+
+
+def _on_network(
+    name: str,
+    summary: str,
+    score: Callable[["Scope", int], Scored],
+    seconds: Callable[[Size], float],
+    random: bool = False,
+) -> Method:
+    return Method(name, summary, score, seconds, network=True, random=random)
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        Method("influence", "Lasting influence, comparable across years", _influence),
+        Method("momentum", "The citations expected in the next five years", _momentum, random=True),
+        Method("phocus", "Influence weighted by how each paper is cited", _phocus),
+        Method("citations", "The number of citations", _citations),
+        Method("pagerank", "Citations, weighted by the citers' own rank", _pagerank),
+        Method("articlerank", "PageRank that gives short reference lists less sway", _articlerank),
+        Method("rescaled_pagerank", "PageRank against papers of the same age", _rescaled_pagerank),
+        Method("attrank", "PageRank that favours recent attention", _attrank),
+        _on_network("closeness", "Nearness to all other nodes", _closeness, _closeness_seconds),
+        _on_network("betweenness", "Shortest paths through the paper", _betweenness, _betweenness_seconds),
+        _on_network("kshell", "Depth in the network's core", _kshell, _network_seconds),
+        _on_network("hindex", "h neighbours of degree h or more", _hindex, _network_seconds),
+        _on_network(
+            "gcnpim", "GAEPIM with a graph convolutional network", _gcnpim, _autoencoder_seconds, True
+        ),
+        _on_network("gtnpim", "GAEPIM with a graph transformer network", _gtnpim, _autoencoder_seconds, True),
+        _on_network("deepwalk", "GAEPIM's score on DeepWalk embeddings", _deepwalk, _embedding_seconds, True),
+        _on_network("node2vec", "GAEPIM's score on node2vec embeddings", _node2vec, _embedding_seconds, True),
+    )
+}

@@ -1,0 +1,122 @@
+"""Papers, citations and authorships out of the store, as columns.
+
+Nodes go by their internal ids, which GDS uses too. They hold until a load deletes a node.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from graphdb.connection import Graph
+
+Nodes = NDArray[np.int64]
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+CHUNK = 10_000
+THREADS = min(4, os.cpu_count() or 1)
+
+_PAPERS = pa.schema(
+    {
+        "node": pa.int64(),
+        "id": pa.string(),
+        "source": pa.string(),
+        "year": pa.int32(),
+        "reference_count": pa.int32(),
+        "venue": pa.int64(),
+        "listed": pa.bool_(),
+    }
+)
+_CITATIONS = pa.schema(
+    {
+        "citing": pa.uint32(),
+        "cited": pa.uint32(),
+        "local_factor": pa.float64(),
+        "self_citation": pa.bool_(),
+        "fulltext": pa.bool_(),
+    }
+)
+_AUTHORSHIPS = pa.schema(
+    {
+        "paper": pa.int64(),
+        "author": pa.int64(),
+        "position": pa.int32(),
+        "organizations": pa.list_(pa.string()),
+    }
+)
+
+
+def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+    """Neo4j's community edition gives a query one thread, so long jobs go as several queries."""
+    pool = ThreadPoolExecutor(THREADS)
+    try:
+        return list(pool.map(work, parts))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def columns(graph: Graph, query: str, nodes: NDArray[Any], schema: pa.Schema, **parameters: Any) -> pa.Table:
+    """Runs a query that returns one row of lists, with `$nodes` set to each chunk of `nodes`."""
+    ordered = np.sort(nodes)
+
+    def fetch(start: int) -> pa.RecordBatch:
+        [lists] = graph.read(query, nodes=ordered[start : start + CHUNK].tolist(), **parameters)
+        return pa.RecordBatch.from_pydict(lists, schema)
+
+    return pa.Table.from_batches(in_parallel(fetch, range(0, len(ordered), CHUNK)), schema)
+
+
+def paper_nodes(graph: Graph, field: str | None) -> Nodes:
+    parts = graph.read("export/field", field=field) if field else graph.read("export/corpus")
+    return np.concatenate([np.array(part["nodes"], np.int64) for part in [*parts, {"nodes": []}]])
+
+
+def papers(graph: Graph, nodes: Nodes) -> pa.Table:
+    """In the order of their ids. `listed` is false for retracted papers and front matter."""
+    return columns(graph, "export/papers", nodes, _PAPERS).sort_by(
+        [("id", "ascending"), ("source", "ascending")]
+    )
+
+
+def citations(graph: Graph, nodes: Nodes) -> pa.Table:
+    """All that the papers cite, whether among them or not."""
+    return columns(graph, "export/citations", nodes, _CITATIONS)
+
+
+def authorships(graph: Graph, nodes: Nodes) -> pa.Table:
+    return columns(graph, "export/authorships", nodes, _AUTHORSHIPS)
+
+
+def organization_nodes(graph: Graph, ids: Sequence[str]) -> Nodes:
+    schema = pa.schema({"id": pa.string(), "node": pa.int64()})
+    found = columns(graph, "export/organizations", np.array(ids, object), schema)
+    nodes = dict(zip(found["id"].to_pylist(), found["node"].to_pylist(), strict=True))
+    return np.array([nodes[each] for each in ids], np.int64)
+
+
+def texts(graph: Graph, nodes: Nodes, name: str) -> list[str]:
+    """A text property of each node, or an empty text."""
+    return _property(graph, nodes, name, "", pa.large_string()).to_pylist()
+
+
+def numbers(graph: Graph, nodes: Nodes, name: str) -> NDArray[np.float64]:
+    """A numeric property of each node, or NaN."""
+    return _property(graph, nodes, name, float("nan"), pa.float64()).to_numpy()
+
+
+def positions(nodes: NDArray[np.integer], among: Nodes) -> NDArray[np.int32]:
+    """Where each of `nodes` stands in `among`, or -1."""
+    places = np.full(max(int(among.max(initial=0)), int(nodes.max(initial=0))) + 2, -1, np.int32)
+    places[among] = np.arange(len(among))
+    return places[nodes]
+
+
+def _property(graph: Graph, nodes: Nodes, name: str, missing: object, kind: pa.DataType) -> pa.ChunkedArray:
+    schema = pa.schema({"node": pa.int64(), "value": kind})
+    found = columns(graph, "export/property", nodes, schema, name=name, missing=missing)
+    return found["value"].take(positions(nodes, found["node"].to_numpy()))
