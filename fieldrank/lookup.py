@@ -81,7 +81,6 @@ def _candidates(text: str, found: Sequence[Found]) -> str:
             if each.kind == "paper"
             else f"{each.size} papers"
         )
-        lines.append(
-            f"  {each.id if each.id and ids.count(each.id) == 1 else each.key}  {each.name} ({each.kind}, {size})"
-        )
+        handle = each.id if each.id and ids.count(each.id) == 1 else each.key
+        lines.append(f"  {handle}  {each.name} ({each.kind}, {size})")
     return "\n".join(lines + ["  and others"] * (len(found) > _LISTED))

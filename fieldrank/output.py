@@ -80,7 +80,7 @@ def _terminal_cell(value: Any) -> str:
     if _finite(value) is None:
         return ""
     if isinstance(value, bool):
-        return "yes" if value else ""
+        return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     return printable(_flat(value))
@@ -92,12 +92,16 @@ def _draw(table: Table) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    if table.sideways:
+        lines = [{"name": name, "value": value} for row in table.rows for name, value in row.items()]
+        table = Table(table.title, lines)
     console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)
     console.print(Text(printable(table.title), style="bold"))
     if not table.rows:
         console.print("(no rows)")
         return
-    columns = [column for column in table.shown or _columns(table.rows) if column in _columns(table.rows)]
+    present = _columns(table.rows)
+    columns = [column for column in table.shown or present if column in present]
     drawn = grid.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in columns:
         numeric = all(isinstance(row.get(column), int | float | None) for row in table.rows)

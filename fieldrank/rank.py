@@ -78,7 +78,7 @@ def _choose(names: Sequence[str], size: Size) -> tuple[list[Method], dict[str, s
     if names:
         return [method_named(name) for name in dict.fromkeys(names)], {}
     slow = {
-        name: f"left out: it would take about {_duration(method.seconds(size))}. Ask for it with --method {name}."
+        name: f"left out: it would take about {_duration(method.seconds(size))}. Add --method {name}."
         for name, method in METHODS.items()
         if method.seconds(size) > BUDGET_SECONDS
     }

@@ -37,7 +37,8 @@ def ranking(workspace: Workspace, field: str | None, method: str | None) -> Rank
         )
     if not stored[name].finished:
         raise RequestError(
-            f"The ranking by {name} is unfinished. Wait for it or, if it was interrupted, run `{_command(field, name)}`."
+            f"The ranking by {name} is unfinished. Wait for it or, if it was interrupted, "
+            f"run `{_command(field, name)}`."
         )
     return stored[name]
 

@@ -17,4 +17,4 @@ def server_status(workspace: Workspace) -> Table:
             "browser": f"http://{HOST}:{ports.http}/browser/",
             "pid": process.pid,
         }
-    return Table("The managed server", [row])
+    return Table("The managed server", [row], sideways=True)

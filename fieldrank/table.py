@@ -12,3 +12,5 @@ class Table:
     """The counting rules behind the rows, and what a reader should know before trusting them."""
     shown: tuple[str, ...] = ()
     """The columns that a terminal shows, where all would not fit. CSV and JSON hold every column."""
+    sideways: bool = False
+    """Whether a terminal shows each column as a line, which suits a single row."""

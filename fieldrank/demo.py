@@ -1,0 +1,28 @@
+"""The main job on a generated corpus."""
+
+from fieldrank import generated
+from fieldrank.errors import RequestError
+from fieldrank.progress import log
+from fieldrank.run import run
+from fieldrank.table import Table
+from fieldrank.workspace import Workspace
+
+NOTICE = "This corpus is generated: none of its papers, authors or organizations exists."
+
+
+def demo(workspace: Workspace) -> list[Table]:
+    with workspace.writing():
+        if not (workspace.server and workspace.server.is_new):
+            graph = workspace.graph
+            if graph.read("rankings/corpus_size")[0]["papers"] and not generated.is_loaded(graph):
+                raise RequestError(
+                    "This database holds real papers, and the demo's must not mix with them. "
+                    "Give the demo a database of its own: `fieldrank demo --home demo`."
+                )
+        log.info(NOTICE)
+        workspace.home.mkdir(parents=True, exist_ok=True)
+        generated.write_dump(dump := workspace.home / "generated.v13.json")
+        tables = run(workspace, [dump])
+    for table in tables:
+        table.title += " (generated corpus)"
+    return tables
