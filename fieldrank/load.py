@@ -1,0 +1,182 @@
+"""Dumps, retraction lists and single records into the database."""
+
+import shlex
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from etl.graph.database import open_tables
+from etl.identity.corrections import Corrections
+from etl.records import Paper
+from etl.staging import Staged
+from etl.tables import papers_table
+from fieldrank import load_files, load_report, load_tables
+from fieldrank.errors import RequestError
+from fieldrank.identity import Rules, stored_rules
+from fieldrank.load_files import Intake
+from fieldrank.progress import step
+from fieldrank.table import Table
+from fieldrank.workspace import Workspace
+from graphdb import records
+from graphdb.connection import Graph, Row
+from graphdb.load import bulk
+from graphdb.schema import create_indexes
+
+RESTART_RECORDS = 20_000
+"""Bolt writes about this many papers in the time that the importer and a restart take."""
+
+_COMMAND = "fieldrank load "
+
+
+def load(workspace: Workspace, paths: Sequence[Path], *, accept_unfinished: bool = False) -> Table:
+    """Adds the files' records to the graph, and replaces older records that have the same ids.
+
+    Every file is read to its end before anything is written. After an interrupted load, other files are
+    refused until that one is complete, unless `accept_unfinished` keeps whatever it wrote.
+    """
+    command, stamp = _COMMAND + shlex.join(map(str, paths)), load_report.stamp(paths)
+    with workspace.writing(), ExitStack() as change:
+        if (last := _last_load(workspace)) and last["stamp"] == stamp:
+            return load_report.report(workspace.graph, last, is_change=False)
+        with load_tables.scratch_folder(workspace) as folder:
+            intake = load_files.read_files(paths, folder)
+            if _suits_importer(workspace, intake.staged):
+                record = _import(workspace, intake, folder, command)
+                change.enter_context(_finishing(workspace.graph))
+            else:
+                if not accept_unfinished:
+                    _refuse_after_another_load(workspace.graph, paths)
+                record, is_change = _update(workspace, intake, folder, command, change)
+                if not is_change:
+                    return load_report.report(workspace.graph, record, is_change=False)
+        graph = workspace.graph
+        graph.write_batches("load/add_retractions", intake.retracted)
+        graph.write("load/flag_retractions")
+        graph.write("load/record", load=record | {"stamp": stamp})
+    return load_report.report(graph, record, is_change=True)
+
+
+def load_records(
+    workspace: Workspace, papers: Sequence[Paper], command: str, *, remove: Sequence[str] = ()
+) -> None:
+    """Loads records as a dump's are loaded, and takes out those whose keys are in `remove`."""
+    _revise(workspace, papers_table(papers) if papers else None, remove, command, always=bool(remove))
+
+
+def reidentify(workspace: Workspace, command: str = "fieldrank organizations") -> None:
+    """Resolves authors, organizations and venues again, under the stored corrections."""
+    _revise(workspace, None, (), command, always=True)
+
+
+def _revise(
+    workspace: Workspace, papers: pa.Table | None, remove: Sequence[str], command: str, *, always: bool
+) -> None:
+    with workspace.writing(), load_tables.scratch_folder(workspace) as folder, open_tables(folder) as tables:
+        graph, intake = workspace.graph, Intake()
+        state = records.state(graph)
+        unfinished = state.changing if state else None
+        if papers:
+            intake.staged.papers.append(folder / "papers.parquet")
+            pq.write_table(papers, intake.staged.papers[0])
+        load_files.view_intake(tables, intake)
+        is_due = load_tables.find_changed(graph, tables) or always or unfinished
+        if not (is_due and load_tables.build_update(workspace, tables, remove)) and unfinished != command:
+            return
+        # A change that is part of another, or that follows an interrupted one, must not declare it finished.
+        with records.change(graph, command) if unfinished in (None, command) else ExitStack():
+            load_tables.write_update(graph, tables)
+            graph.write("load/flag_retractions")
+
+
+def _last_load(workspace: Workspace) -> Row | None:
+    """The latest load, if it is finished and can be asked for without starting a server."""
+    if workspace.server and not workspace.server.process():
+        return None
+    state = records.state(workspace.graph)
+    found = workspace.graph.read("load/last") if state and not state.changing else []
+    return found[0]["load"] if found else None
+
+
+def _refuse_after_another_load(graph: Graph, paths: Sequence[Path]) -> None:
+    state = records.state(graph)
+    if state and state.changing and state.changing.startswith(_COMMAND):
+        names = {Path(path).name for path in shlex.split(state.changing.removeprefix(_COMMAND))}
+        if not names <= {path.name for path in paths}:
+            raise RequestError(
+                f"`{state.changing}` is unfinished. Run it again first. To go on with the part of it "
+                "that was written, add --accept-unfinished to `fieldrank load`."
+            )
+
+
+def _suits_importer(workspace: Workspace, staged: Staged) -> bool:
+    server = workspace.server
+    if server is None or not staged.papers:
+        return False
+    if server.is_new:
+        return True
+    is_large = sum(file.records for file in staged.files) > RESTART_RECORDS
+    return is_large and workspace.graph.read("load/is_empty", labels=["Fieldrank"])[0]["empty"]
+
+
+def _import(workspace: Workspace, intake: Intake, folder: Path, command: str) -> Row:
+    server = workspace.managed_server()
+    rules = Rules(Corrections(), None) if server.is_new else stored_rules(workspace)
+    with open_tables(folder) as tables:
+        load_files.view_intake(tables, intake)
+        record = load_report.describe_input(intake.staged, tables, workspace.home)
+        load_tables.build_first(tables, rules)
+        record["without_citations"] = load_report.sources_without_citations(tables)
+        with step("Writing the importer's files"):
+            arguments = bulk.write_csv(tables, folder / "csv", command)
+    for file in intake.staged.papers:
+        file.unlink()
+    intake.staged.papers.clear()
+    pa.default_memory_pool().release_unused()
+    workspace.disconnect()
+    with step("Importing"):
+        server.import_database(arguments)
+    shutil.rmtree(folder / "csv")
+    graph = workspace.graph
+    with step("Indexing"):
+        create_indexes(graph)
+    with open_tables(folder) as tables:
+        load_files.view_intake(tables, intake)
+        load_files.store_citations(graph, tables)
+    return record
+
+
+@contextmanager
+def _finishing(graph: Graph) -> Iterator[None]:
+    """Ends the change that the imported database was born in."""
+    yield
+    graph.write("records/finish_change")
+
+
+def _update(
+    workspace: Workspace, intake: Intake, folder: Path, command: str, change: ExitStack
+) -> tuple[Row, bool]:
+    """Returns the load's record, and whether there was anything to write. If so, `change` has begun."""
+    graph = workspace.graph
+    state = records.state(graph)
+    with open_tables(folder) as tables:
+        load_files.view_intake(tables, intake)
+        record = load_report.describe_input(intake.staged, tables, workspace.home)
+        earlier = graph.read("load/last")
+        record["without_citations"] = earlier[0]["load"]["without_citations"] if earlier else []
+        changed = load_tables.find_changed(graph, tables)
+        if changed or (state and state.changing) or load_files.has_new_citations(graph, tables):
+            load_tables.build_update(workspace, tables)
+            record["without_citations"] = load_report.sources_without_citations(tables)
+            change.enter_context(records.change(graph, command))
+            load_tables.write_update(graph, tables)
+            load_files.store_citations(graph, tables)
+        elif graph.read("load/new_retractions", dois=list(intake.retracted)):
+            change.enter_context(records.change(graph, command))
+            create_indexes(graph)
+        else:
+            return record, False
+    return record, True
