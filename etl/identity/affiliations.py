@@ -3,13 +3,14 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from etl.identity.known import Known
+from etl.identity.known import BY_KEY, Known
 from etl.identity.parts import Piece, Rank, read_part
-from etl.identity.words import key_of
+from etl.identity.words import STATES, key_of
 from etl.names import slug
 
 
@@ -42,24 +43,23 @@ NAMINGS = pa.schema(
 )
 
 LONGEST_AFFILIATION = 2000
-_NOISE = re.compile(
-    r"#(?:TAB|N|R)#|\|c\||<[^<>]{0,80}>|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+|(?:https?://|www\.)\S+"
-)
+_has_noise = re.compile(r"[#|<@\\{¨]").search
+_NOISE = re.compile(r"#(?:TAB|N|R)#|\|c\||<[^<>]{0,80}>|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
 _TEX = re.compile(r"\\[\"'`^~]|[{}¨]")
-_COMPANY_COMMA = re.compile(r",(?= ?(?:Inc|Ltd|LLC|Incorporated|Limited)\b)", re.IGNORECASE)
-_SEPARATOR = re.compile(r"[,()\[\]/|@:，、（）]| [-–—]+ ")
-# These belong to a federation, whose name follows theirs.
-_FEDERATIONS = frozenset(
-    {"london-university", "national-university-of-ireland", "state-university-of-new-york"}
+_WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_COMMA_IN_NAME = re.compile(
+    r",(?= ?(?:Inc|INC|Ltd|LTD|LLC|GmbH|Incorporated|Limited)\b|(?<=City,) University of London)"
 )
+_separate = re.compile(r"[,()\[\]/|@:，、（）]| [-–—]+ ").split
+_FEDERATIONS = frozenset({"london-university"})
+_ALSO_TOWNS = frozenset({("stanford",), ("orange",)})
 
 
 def read_affiliation(text: str) -> list[Naming]:
     """The institutions in the order in which they are named. One may be named twice."""
     namings: list[Naming] = []
     for statement in _cleaned(text[:LONGEST_AFFILIATION]).split(";"):
-        pieces = [piece for part in _SEPARATOR.split(statement) for piece in read_part(part.strip())]
-        for address in _addresses(pieces):
+        for address in _addresses([*chain.from_iterable(map(read_part, _separate(statement)))]):
             namings += _namings(address)
     if len(namings) > 1 and any(naming.rank > Rank.BARE for naming in namings):
         return [naming for naming in namings if naming.rank > Rank.BARE]
@@ -77,108 +77,124 @@ def read_affiliations(texts: pa.Array, first_row: int) -> pa.Table:
 
 
 def _cleaned(text: str) -> str:
-    if "&" in text and ";" in text:
+    if ";" in text and "&" in text:
         text = html.unescape(html.unescape(text))
-    if re.search(r"[#|<@\\{¨]|www\.|://", text):
+    if _has_noise(text):
         text = _NOISE.sub(" ", _TEX.sub("", text))
-    return _COMPANY_COMMA.sub("", text)
+    if "://" in text or "www." in text:
+        text = _WEB_ADDRESS.sub(" ", text)
+    return _COMMA_IN_NAME.sub("", text)
 
 
 def _addresses(pieces: list[Piece]) -> Iterator[list[Piece]]:
     """Runs of pieces. A run ends where a name follows a country, or `and` follows a place."""
     start, is_named, is_closed = 0, False, False
     for at, piece in enumerate(pieces):
-        follows_place = piece.follows_and and pieces[at - 1].rank <= Rank.BARE
-        if is_named and (follows_place or (is_closed and (piece.rank > Rank.UNIT or piece.follows_and))):
+        if piece.follows_and:
+            ends = is_closed or (is_named and pieces[at - 1].rank <= Rank.BARE)
+        else:
+            ends = is_closed and piece.rank > Rank.UNIT
+        if ends:
             yield pieces[start:at]
             start, is_named, is_closed = at, False, False
-        is_named = is_named or piece.rank > Rank.BARE
-        is_closed = is_closed or (is_named and bool(piece.country))
+        if piece.rank > Rank.BARE:
+            is_named = True
+        if is_named and piece.country:
+            is_closed = True
     yield pieces[start:]
 
 
 def _namings(address: list[Piece]) -> list[Naming]:
-    best = max([piece.rank for piece in address], default=Rank.NONE)
-    if not best:
-        return []
-    chosen = [at for at, piece in enumerate(address) if piece.rank == best]
-    if len(chosen) > 1:
-        chosen = _whole_institutions(address, chosen)
-    # `A & B, Paris, France` does not say which of the two is in France.
-    country = _country(address[chosen[0] :]) if len(chosen) == 1 else ""
-    unit = next((piece.key for piece in address if piece.rank == Rank.UNIT), "") if best > Rank.UNIT else ""
-    namings = (_naming(address[at], address[at + 1 :], country, unit) for at in chosen)
-    return [naming for naming in namings if naming]
+    named = [at for at, piece in enumerate(address) if piece.rank > Rank.BARE]
+    chosen = _institutions(address, named) if len(named) > 1 else named or _bare_name(address)
+    if len(chosen) != 1:
+        # `A & B, Paris, France` does not say which of the two is in France.
+        return [naming for at in chosen if (naming := _naming(address[at], address[at + 1 :], "", ""))]
+    at = chosen[0]
+    unit = next((address[it].key for it in named if it != at and address[it].rank == Rank.UNIT), "")
+    naming = _naming(address[at], address[at + 1 :], _country(address[at:]), unit)
+    return [naming] if naming else []
 
 
-def _whole_institutions(address: list[Piece], chosen: list[int]) -> list[int]:
-    """Of several names with the best rank, those that are not a town, a part or a gloss of another."""
-    rank = address[chosen[0]].rank
-    if rank == Rank.BARE:
-        return chosen[:1]
-    if rank < Rank.UNIVERSITY:
-        return [at for at in chosen if at == chosen[-1] or address[at + 1].follows_and]
-    first = address[chosen[0]]
-    if first.key == "city-university-of-london" or first.key in _FEDERATIONS:
-        return chosen[:1] if first.key not in _FEDERATIONS else chosen
-    distinct = {address[at].key: at for at in reversed(chosen)}
-    whole = [
-        at
-        for key, at in distinct.items()
-        if at == chosen[0] or not (key in _FEDERATIONS or _is_gloss(address[at]))
-    ]
-    return sorted([at for at in whole if not address[at].needs_place] or whole)
+def _bare_name(address: list[Piece]) -> list[int]:
+    """The first proper words, unless they stand between a department and a state, as a town does."""
+    for at, piece in enumerate(address):
+        if piece.rank:
+            before_state = any(other.words[:1] in STATES for other in address[at + 1 : at + 2])
+            return [] if at and piece.place and not piece.is_acronym and before_state else [at]
+    return []
 
 
-def _is_gloss(piece: Piece) -> bool:
-    """A shared acronym, or a town such as Stanford, after an institution's full name."""
-    is_shared_acronym = piece.is_acronym and piece.known is not None and bool(piece.known.campuses)
-    return not piece.follows_and and (is_shared_acronym or piece.words == "stanford")
+def _institutions(address: list[Piece], named: list[int]) -> list[int]:
+    """Of several names in one address, those that are not a unit, a town or a gloss of another."""
+    best = max(address[at].rank for at in named)
+    joined = {it for at in named if address[at].follows_and for it in (at - 1, at)}
+    partners = [at for at in named if at in joined and address[at].rank == Rank.INSTITUTE]
+    chosen = [at for at in named if address[at].rank == best]
+    if best < Rank.UNIVERSITY:
+        return sorted({chosen[-1], *partners})
+    distinct = sorted({address[at].key: at for at in reversed(chosen)}.values())
+    whole = [at for at in distinct if at == chosen[0] or not _is_gloss(address[at], address[at + 1 :])]
+    return sorted([at for at in whole if not address[at].needs_place] + partners or whole)
+
+
+def _is_gloss(piece: Piece, after: list[Piece]) -> bool:
+    """Whether a name after another is only its federation, its acronym or its town."""
+    if piece.follows_and:
+        return False
+    if piece.known and piece.known.campuses:
+        return piece.is_acronym or not (piece.known.flagship or _campus(piece.known, after))
+    return piece.key in _FEDERATIONS or piece.words in _ALSO_TOWNS
 
 
 def _country(pieces: Sequence[Piece]) -> str:
-    return next((piece.country for piece in pieces if piece.country), "") or next(
-        (piece.state_country for piece in pieces if piece.state_country), ""
-    )
+    state_country = ""
+    for piece in pieces:
+        if piece.country:
+            return piece.country
+        state_country = piece.state_country or state_country
+    return state_country
 
 
 def _naming(piece: Piece, after: list[Piece], country: str, unit: str) -> Naming | None:
     town = next((other for other in after if other.place and not other.is_acronym), None)
     place = town.place if town else ""
-    if entry := piece.known:
-        if campus := _campus(entry, after):
-            return Naming(campus.id, campus.name, piece.rank, country, place, unit=unit)
-        if entry.has_other_campuses and town:
-            label = f"{entry.name}, {town.label}"
-            return Naming(key_of(label), label, piece.rank, country, place, unit=unit)
-        if piece.is_acronym and (entry.campuses or (country and entry.country not in ("", country))):
-            if not entry.flagship or (country and entry.country != country):
-                return Naming(
-                    f"{slug(piece.label)}-{place or country.lower()}".strip("-"),
-                    piece.label,
-                    Rank.BARE,
-                    country,
-                    place,
-                )
-        entry = entry.flagship or entry
-        return Naming(entry.id, entry.name, piece.rank, country if entry.country else "", place, unit=unit)
-    if piece.needs_place:
-        if town:
-            (placed,) = read_part(f"{piece.label} {town.label}")[:1]
-            return Naming(placed.key or piece.key, placed.label or piece.label, piece.rank, country, place)
-        if piece.key.count("-") < 2:
-            return None
+    if piece.known:
+        key, label, rank = _known_name(piece, piece.known, after, country, town)
+        return Naming(key, label, rank, country, place, False, "", unit)
+    if town and piece.rank > Rank.BARE:
+        proper, _, common = piece.key.partition("-")
+        if piece.needs_place or f"{proper}{place}-{common}" in BY_KEY:
+            placed = read_part(f"{piece.label} {town.label}")[0]
+            piece = placed if placed.key else piece
+    elif piece.needs_place and piece.key.count("-") < 2:
+        return None
     acronym = after[0].key if after and after[0].is_acronym and not after[0].known else ""
     return Naming(piece.key, piece.label, piece.rank, country, place, piece.is_loose, acronym, unit)
 
 
+def _known_name(
+    piece: Piece, entry: Known, after: list[Piece], country: str, town: Piece | None
+) -> tuple[str, str, int]:
+    """A known name means its campus, or something else where it is an acronym in another country."""
+    if entry.campuses and (campus := _campus(entry, after)):
+        entry = campus
+    elif entry.has_other_campuses and town:
+        label = f"{entry.name}, {town.label}"
+        return key_of(label), label, piece.rank
+    elif piece.is_acronym:
+        is_abroad = country and entry.country not in ("", country)
+        if is_abroad or (entry.campuses and not entry.flagship):
+            where = town.place if town else country
+            return slug(f"{piece.label} {where}"), piece.label, Rank.BARE
+    entry = entry.flagship or entry
+    return entry.id, entry.name, Rank.UNIVERSITY
+
+
 def _campus(shared: Known, after: list[Piece]) -> Known | None:
-    if not shared.campuses:
-        return None
     for piece in after:
-        if piece.rank == Rank.UNIVERSITY and not piece.is_acronym:
-            if shared.flagship:
-                return None
-        elif campus := shared.campus_in(piece.words):
+        if piece.rank == Rank.UNIVERSITY and not piece.is_acronym and shared.flagship:
+            return None
+        if campus := shared.campus_in(piece.words):
             return campus
     return None

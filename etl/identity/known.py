@@ -14,18 +14,20 @@ class Known:
     name: str
     country: str
     """Empty for a company, which is one organization in all its countries."""
-    campuses: dict[str, "Known"] = field(default_factory=dict)
+    campuses: dict[tuple[str, ...], "Known"] = field(default_factory=dict)
     """For a name that campuses share, the campus that each place points to."""
     flagship: "Known | None" = None
+    is_campus: bool = False
+    """Its place tells it from its namesakes, so the country need not."""
     has_other_campuses: bool = False
 
-    def campus_in(self, words: str) -> "Known | None":
+    def campus_in(self, words: tuple[str, ...]) -> "Known | None":
         """The campus whose place comes first in `words`, by the longest match."""
-        padded = f" {words} "
-        found = [
-            (at, -len(place), place) for place in self.campuses if (at := padded.find(f" {place} ")) >= 0
-        ]
-        return self.campuses[min(found)[2]] if found else None
+        for start in range(len(words) if self.campuses else 0):
+            for end in range(min(len(words), start + 3), start, -1):
+                if campus := self.campuses.get(words[start:end]):
+                    return campus
+        return None
 
 
 BY_ID: dict[str, Known] = {}
@@ -72,9 +74,13 @@ def _index_campuses(country: str, line: str) -> None:
         listed, _, own_name = campus.lstrip("*").partition("=")
         places = listed.split("/")
         entry = _entry(own_name or f"{shared.name}, {places[0]}", country)
-        shared.campuses |= {" ".join(words_of(tokens_of(place))[0]): entry for place in places}
+        shared.campuses |= {words_of(tokens_of(place))[0]: entry for place in places}
         if campus.startswith("*"):
             shared.flagship = entry
+        else:
+            entry.is_campus = True
+    if shared.flagship:
+        shared.country = shared.flagship.country
     for name in names:
         _index(name, shared)
 
@@ -83,6 +89,9 @@ def _index_all() -> None:
     institutions = [(country, line.split(" | ")) for country, line in knowledge("institutions.txt")]
     for country, names in institutions:
         _entry(names[0], country)
+    companies = [line.split(" | ") for _, line in knowledge("companies.txt")]
+    for names in companies:
+        _entry(names[0], "")
     for country, line in knowledge("campuses.txt"):
         _index_campuses(country, line)
     for country, names in institutions:
@@ -90,8 +99,7 @@ def _index_all() -> None:
             _index(name, _entry(names[0], country))
     for entry in list(BY_ID.values()):
         BY_KEY.setdefault(key_of(entry.name), entry)
-    for _, line in knowledge("companies.txt"):
-        names = line.split(" | ")
+    for names in companies:
         for name in names:
             _index(name, _entry(names[0], ""), is_company=True)
 

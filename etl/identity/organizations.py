@@ -12,13 +12,13 @@ from etl.identity.affiliations import NAMINGS, read_affiliations
 from etl.identity.corrections import Corrections
 from etl.identity.known import BY_ID
 from etl.identity.links import LINKS, Links, correct, use_source_ids
+from etl.identity.parts import Rank
 from etl.identity.ror import Registry, read_ror
 from etl.identity.spellings import Spelling, join_spellings
-from etl.identity.words import country_name
+from etl.identity.words import country_name, tokens_of, words_of
 from etl.workers import cores, starmap
 
 SHARD = 100_000
-# Addresses hold slips, so a name is split by country only where the other country is more than a slip.
 _NAMESAKE_SHARE, _NAMESAKE_STRINGS = 0.15, 25
 
 _SPELLINGS = """
@@ -94,22 +94,16 @@ def _part_namesakes(
 ) -> dict[str, tuple[str, str, str]]:
     """Sets the links, with a name in a second country apart. Returns each id's key, country and town."""
     database.sql("""
-        CREATE VIEW joined AS SELECT row, position, country, coalesce(joined, key) AS key
+        CREATE VIEW joined AS SELECT row, position, country, count, coalesce(joined, key) AS key
         FROM namings LEFT JOIN joins USING (key) WHERE joins.key IS NULL OR joined IS NOT NULL""")
     counted = database.sql("""
-        SELECT key, country, count(*) AS strings, sum(count(*)) OVER (PARTITION BY key) FROM joined
-        WHERE country <> '' GROUP BY key, country ORDER BY key, strings DESC, country""").fetchall()
+        SELECT key, country, count(*), sum(count) / sum(sum(count)) OVER (PARTITION BY key) AS share
+        FROM joined WHERE country <> '' GROUP BY key, country ORDER BY key, share DESC, country""").fetchall()
     homes = {key: BY_ID[key].country for key in spellings.keys() & BY_ID.keys()}
-    links.names = {key: _shown(spelling.label) for key, spelling in spellings.items()}
+    links.names = {key: re.sub(r"\bUniv\b\.?", "University", it.label) for key, it in spellings.items()}
     places, apart = {}, []
-    for key, country, strings, total in counted:
-        home = homes.setdefault(key, country)
-        is_company = not home or re.search(r"(?i)\b(inc|ltd|llc|corp\w*|gmbh)\b", spellings[key].label)
-        if (
-            country != home
-            and not is_company
-            and (strings >= _NAMESAKE_SHARE * total or strings >= _NAMESAKE_STRINGS)
-        ):
+    for key, country, strings, share in counted:
+        if country != homes.setdefault(key, country) and _is_namesake(spellings[key], strings, share):
             id = f"{key}-{country.lower()}"
             apart.append({"key": key, "country": country, "id": id})
             links.names[id] = f"{links.names[key]} ({country_name(country)})"
@@ -122,9 +116,20 @@ def _part_namesakes(
     return places | {key: (key, homes.get(key) or it.country, it.place) for key, it in spellings.items()}
 
 
-def _shown(label: str) -> str:
-    label = re.sub(r"\b(A|AT|R)'([MTD])\b", r"\1&\2", label)
-    return re.sub(r"\bUniv\b\.?", "University", label)
+def _is_namesake(spelling: Spelling, strings: int, share: float) -> bool:
+    """Whether a name's strings in a second country are another institution, not a branch or a slip."""
+    if known := BY_ID.get(spelling.key):
+        if (
+            known.is_campus
+            or not known.country
+            or (strings == 1 and "P" in words_of(tokens_of(known.name))[1])
+        ):
+            return False
+    elif words_of(tokens_of(spelling.label))[1].endswith("C") or (
+        spelling.rank == Rank.BARE and not spelling.label.isupper()
+    ):
+        return False
+    return share >= _NAMESAKE_SHARE or strings >= _NAMESAKE_STRINGS
 
 
 def _tell_apart(links: Links) -> None:

@@ -143,6 +143,6 @@ def _key(name: str) -> str:
         return (known.flagship or known).id
     for end in range(len(words) - 1, 1, -1):
         shared = known_name(tokens[:end], words[:end], name_key(words[:end], kinds[:end]))
-        if shared and (campus := shared.campuses.get(" ".join(words[end:]).removeprefix("of "))):
+        if shared and (campus := shared.campuses.get(words[end + (kinds[end] == "o") :])):
             return campus.id
     return key

@@ -19,9 +19,9 @@ from rapidfuzz.distance import OSA
 
 from etl.names import unaccented
 
-TOKEN = re.compile(r"[A-Za-z][A-Za-z\d']*|\d+|&|[^\W\x00-\x7f]+")
+TOKEN = re.compile(r"(?:AT?|R)&[A-Z]\b|[A-Za-z][A-Za-z\d']*|\d+|&|[^\W\x00-\x7f]+")
 _DOTTED = re.compile(r"\b[A-Z](?:\. ?[A-Z]\b)+\.?")
-_AMPERSAND = re.compile(r"\b(A|AT|R) ?(?:&|and) ?([MTD])\b")
+_AMPERSAND = re.compile(r"\b(A|AT|R) ?(?:&|and) ?([MTDF])\b")
 _SUBJECT_ENDING = re.compile(r".{3}(?:olog(?:y|ie|ia|ical)|ics|istry|graphy|iatry|ation|ations)$")
 _STREET_ENDING = re.compile(r".{3}(?:strasse|str|weg|laan|straat|gatan|vej|gasse|allee)$")
 _POSTAL_CODE = re.compile(r"\d|[a-z]+\d\d|[a-z]{1,2}\d[a-z]?$")
@@ -65,6 +65,7 @@ def meaning(token: str) -> tuple[str, str]:
     word = token.lower().replace("'", "")
     if found := _VOCABULARY.get(word):
         return found
+    word = word.replace("&", "")
     if _POSTAL_CODE.match(word):
         return word, "9"
     if len(word) == 1:
@@ -82,10 +83,10 @@ def meaning(token: str) -> tuple[str, str]:
 
 
 def join_initials(text: str) -> str:
-    """`I.B.M.` becomes `IBM` and `A and M` becomes `A&M`, which `words_of` reads as one word."""
+    """`I.B.M.` becomes `IBM` and `A and M` becomes `A&M`, each of which is one token."""
     if "." in text:
         text = _DOTTED.sub(lambda found: re.sub(r"[. ]", "", found[0]) + " ", text)
-    return _AMPERSAND.sub(r"\1'\2", text) if "&" in text or "and" in text else text
+    return _AMPERSAND.sub(r"\1&\2", text) if "&" in text or "and" in text else text
 
 
 def words_of(tokens: Sequence[str]) -> tuple[tuple[str, ...], str]:

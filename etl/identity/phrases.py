@@ -1,0 +1,182 @@
+"""The grammar of one part of an affiliation: where its names, its places and its joints are.
+
+Positions count tokens, and the patterns run over the kinds that `etl.identity.words` lists.
+"""
+
+import re
+
+from etl.identity.known import BRANDS, Known, known_name
+from etl.identity.words import COUNTRIES, STATES, TOKEN, join_initials, name_key, words_of
+from etl.names import unaccented
+
+LONGEST_PHRASE = 60
+has_proper = re.compile("[PN]").search
+
+_REGIONS = STATES | COUNTRIES
+_REGION_ENDS = frozenset(words[-1] for words in _REGIONS)
+_BRAND_STARTS = frozenset(words[0] for words in BRANDS)
+_TOWN_ENDINGS = frozenset({"town", "city", "gate", "heights", "village", "circle"})
+_HEADS = [re.compile(pattern) for pattern in (r"[PN][MS&]*(I)", r"M(I)", r"([IL])M", r"(C)", r"(I)", r"(L)")]
+_has_head = re.compile("[UILC]").search
+_names_something = re.compile("[UILDC]").search
+_is_institution = re.compile("U|[PN][MS]*[ILC]").search
+_is_street = re.compile("[^PN]*[UI]A|MI$").match
+_unit_before = re.compile(r".*[DLIC9AR][So&M9]*?(?=M*(?:[PN]|$))").match
+_subject_before = re.compile(r"o*(?:S[S&o]*S(?=M*(?:[PN]|$)))?").match
+_after_complete = re.compile(r"[SMPN&o]*").match
+_after_incomplete = re.compile(r"[ILSM&o]*(?:[PN][PNM]*(?:[o&]+[SMPN]+)*)?").match
+
+
+class Phrase:
+    def __init__(self, part: str) -> None:
+        text = join_initials(part)
+        self.plain = unaccented(text)
+        self.text = text if len(text) == len(self.plain) else self.plain
+        self.tokens = TOKEN.findall(self.plain)[:LONGEST_PHRASE]
+        self.words, self.kinds = words_of(self.tokens)
+        if len(self.tokens) > 1 and self.words[0] == "u":
+            self.words, self.kinds = ("university", *self.words[1:]), "U" + self.kinds[1:]
+
+    def key(self, start: int, end: int) -> str:
+        return name_key(self.words[start:end], self.kinds[start:end])
+
+    def label(self, start: int, end: int) -> str:
+        """The words as they were written."""
+        if (start, end) == (0, len(self.tokens)) and self.text[0].isalnum() and self.text[-1].isalnum():
+            return " ".join(self.text.split())
+        spans = [token.span() for token in TOKEN.finditer(self.plain)]
+        return " ".join(self.text[spans[start][0] : spans[end - 1][1]].split())
+
+    def joints(self) -> list[int]:
+        """Where `and` stands between two affiliations, not inside one name."""
+        kinds = self.kinds
+        joints: list[int] = []
+        start = at = 0
+        while 0 < (at := kinds.find("&", at + 1)) < len(kinds) - 1:
+            if at > start and self._is_joint(start, at):
+                joints.append(at)
+                start = at + 1
+        return [] if joints and self.known(0, len(kinds)) else joints
+
+    def _is_joint(self, start: int, at: int) -> bool:
+        left, right = self.kinds[start:at], self.kinds[at + 1 :].lstrip("o")
+        if not right:
+            return False
+        words = self.words[start:at]
+        if words in COUNTRIES or (words in STATES and len(words[0]) == 2):
+            return True
+        brand_follows = bool(self.brand(len(self.kinds) - len(right), len(self.kinds)))
+        if self.brand(start, at):
+            return brand_follows or bool(_names_something(right))
+        if _is_institution(left):
+            continues = left[-1] in "SM" and right[0] in "SM"
+            return not continues and (brand_follows or left[-1] in "UC" or bool(_names_something(right)))
+        return brand_follows or right[0] in "UD"
+
+    def regions(self, start: int, end: int) -> tuple[str, str, int]:
+        """The country and the state's country at the end of the range, and where they begin."""
+        country = state_country = ""
+        while end > start:
+            # A number stays in a name such as Université Paris 8.
+            if self.kinds[end - 1] == "9" and not re.search("U[oM]*P9$", self.kinds[start:end]):
+                end -= 1
+                continue
+            if self.words[end - 1] not in _REGION_ENDS:
+                break
+            at = next((at for at in range(max(start, end - 5), end) if self.words[at:end] in _REGIONS), None)
+            if at is None:
+                break
+            before = self.kinds[start:at]
+            if _has_head(before) and (before[-1] in "oN&" or not has_proper(before)):
+                break
+            country = COUNTRIES.get(self.words[at:end], country)
+            state_country = state_country or STATES.get(self.words[at:end], "")
+            end = at
+        return country, state_country, end
+
+    def head(self, start: int, end: int) -> int | None:
+        """The word that says what the institution is. University Park and College Road have none."""
+        kinds = self.kinds[start:end]
+        if not _has_head(kinds) or _is_street(kinds):
+            return None
+        if "U" in kinds:
+            is_town = (
+                kinds[0] == "U" and self.words[start + 1 : end][:1] and self.words[start + 1] in _TOWN_ENDINGS
+            )
+            return None if is_town else start + kinds.index("U")
+        return next(start + found.start(1) for pattern in _HEADS if (found := pattern.search(kinds)))
+
+    def name_start(self, start: int, head: int) -> tuple[int, bool]:
+        """Where the name begins, after any department, and whether some of one may be left in it."""
+        kinds = self.kinds
+        if "at" in self.words[start:head]:
+            start = head - self.words[start:head][::-1].index("at")
+        unit = _unit_before(kinds, start, head) if kinds[head] != "C" else None
+        if unit and (kinds[head] == "U" or has_proper(kinds, unit.end(), head)):
+            start = unit.end()
+        elif (subject := _subject_before(kinds, start, head)) and kinds[head] != "C":
+            if kinds[head] == "U" or has_proper(kinds, subject.end(), head):
+                start = subject.end()
+            start += len(kinds[start:head]) - len(kinds[start:head].lstrip("o"))
+        follows_acronym = start < head and self.tokens[head - 1].isupper() and not self.tokens[head].isupper()
+        return start, bool(unit) or follows_acronym or "&" in kinds[start:head]
+
+    def name_end(self, first: int, head: int, end: int) -> int:
+        """Where the name ends, before any department or address. A university's hospital is its own."""
+        kinds = self.kinds
+        if kinds[head] == "C" or head + 1 == end:
+            return head + 1
+        is_complete = bool(has_proper(kinds, first, head))
+        after = (_after_complete if is_complete else _after_incomplete)(kinds, head + 1, end)
+        last = after.end() if after else end
+        if last < end and (
+            self.words[last] == "hospital" or self.words[last - 1 : last + 1] == ("medical", "center")
+        ):
+            return last + 1
+        if kinds[last:end] == "9" and len(self.words[last]) <= 2:
+            return last + 1
+        is_acronym = self.tokens[head + 1].isupper() and not self.tokens[head].isupper()
+        is_unit = (last < end and kinds[last] in "DLIA") or self.words[head + 1] == "computer"
+        if is_complete and kinds[head + 1] != "o" and (is_acronym or is_unit):
+            return head + 1
+        return head + 1 + len(kinds[head + 1 : last].rstrip("o&"))
+
+    def known(self, start: int, end: int) -> Known | None:
+        """The known institution that the range is."""
+        start += self.words[start] == "the"
+        found = known_name(self.tokens[start:end], self.words[start:end], self.key(start, end))
+        return found if found and (end - start > 1 or self.brand(start, end)) else None
+
+    def known_around(self, first: int, head: int, last: int, end: int) -> Known | None:
+        """The known institution that the name is, or is but for a subject, an acronym or a campus."""
+        if found := self.known(first, last):
+            return found.campus_in(self.words[last:end]) or found
+        if self.kinds[first : head + 2] == "SUo" and (found := self.known(head, last)):
+            return found if found.campuses else None
+        for stop in range(min(last - 1, head + 6), head, -1):
+            shared = self.known(first, stop)
+            if shared and (campus := shared.campus_in(self.words[stop:end])):
+                return campus
+        brand = self.brand(first, head)
+        return brand[0] if brand and brand[0] is self.known(brand[1], last) else None
+
+    def brand(self, start: int, end: int) -> tuple[Known, int] | None:
+        """The company or acronym that begins at `start`, and where it ends."""
+        if start < end and self.words[start] in _BRAND_STARTS:
+            for stop in range(min(end, start + 5), start, -1):
+                entry, needs_capitals = BRANDS.get(self.words[start:stop], (None, False))
+                if entry and (not needs_capitals or self.tokens[start].isupper()):
+                    return entry, stop
+        return None
+
+    def find_brand(self, start: int, end: int) -> tuple[Known, int, int] | None:
+        """The first brand in the range that is not part of a person's or a street's name, with its range."""
+        if _BRAND_STARTS.isdisjoint(self.words):
+            return None
+        for at in range(start, end):
+            if found := self.brand(at, end):
+                entry, stop = found
+                begins = at == start or self.kinds[at - 1] in "oDLS" or self.tokens[at].isupper()
+                if begins and self.kinds[stop : stop + 1] != "A":
+                    return entry.campus_in(self.words[stop:]) or entry, at, stop
+        return None
