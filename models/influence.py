@@ -40,7 +40,7 @@ def citation_weights(corpus: Corpus, age: Ints) -> Floats:
     """
     gaps = (age[corpus.cited] - age[corpus.citing]).clip(0, LASTING_YEARS)
     weights = np.sqrt(1.0 + np.arange(LASTING_YEARS + 1))[gaps]
-    weights /= _repeats(corpus, age)
+    weights /= repeats(corpus, age)
     weights *= np.where(_vouched(corpus), 1, UNVOUCHED)[corpus.citing]
     weights[corpus.self_citations] = 0
     return weights
@@ -77,7 +77,7 @@ def _vouched(corpus: Corpus) -> Mask:
     return papers
 
 
-def _repeats(corpus: Corpus, age: Ints) -> Ints:
+def repeats(corpus: Corpus, age: Ints) -> Ints:
     """For each citation, the most times that one of its authors has cited that paper, up to this time."""
     authorship = corpus.authorship
     oldest_first = np.argsort(-age, kind="stable")
@@ -86,20 +86,18 @@ def _repeats(corpus: Corpus, age: Ints) -> Ints:
     careers = np.sort(authorship.author.astype(np.int64) << 32 | places[authorship.paper])
     papers = oldest_first[careers & 0xFFFFFFFF]
     starts = corpus.first_references
-    repeats = np.ones(len(corpus.cited), np.int32)
+    counts = np.ones(len(corpus.cited), np.int32)
     tallies = np.full((corpus.papers, 2), -1, np.int32)
-    _count_repeats(careers >> 32, starts[papers], starts[papers + 1], corpus.cited, tallies, repeats)
-    return repeats
+    _count_repeats(careers >> 32, starts[papers], starts[papers + 1], corpus.cited, tallies, counts)
+    return counts
 
 
 @numba.njit(cache=True)
-def _count_repeats(
-    authors: Ints, starts: Ints, ends: Ints, cited: Ints, tallies: Ints, repeats: Ints
-) -> None:
+def _count_repeats(authors: Ints, starts: Ints, ends: Ints, cited: Ints, tallies: Ints, counts: Ints) -> None:
     """Walks through each career in turn. A paper's tally is the last author to cite it, and how often."""
     for entry in range(len(authors)):
         for citation in range(starts[entry], ends[entry]):
             paper = cited[citation]
             times = tallies[paper, 1] * (tallies[paper, 0] == authors[entry]) + 1
             tallies[paper, 0], tallies[paper, 1] = authors[entry], times
-            repeats[citation] = max(repeats[citation], times)
+            counts[citation] = max(counts[citation], times)

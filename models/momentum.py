@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import lightgbm
 import numpy as np
 from scipy import sparse, special
 
@@ -11,13 +12,28 @@ from models.attrank import attrank
 from models.cohorts import ages
 from models.corpus import Corpus, Floats, Ints
 from models.errors import ConvergenceError
-from models.momentum_signals import FADING, signals, title_words
+from models.momentum_signals import FADING, signals, words_of
 
 HORIZON = 5
 FEWEST_PAPERS = 50
 FEWEST_CITATIONS = 100
 ROWS_A_LESSON = 150_000
-_OLDER_LESSON = 0.7
+_OLDER_LESSON = 0.5
+_TREES = {
+    "objective": "poisson",
+    "num_iterations": 100,
+    "num_leaves": 10,
+    "learning_rate": 0.06,
+    "min_data_in_leaf": 50,
+    "lambda_l2": 20,
+    "feature_fraction": 0.4,
+    "extra_trees": True,
+    "max_bin": 31,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbosity": -1,
+}
+_ROWS_AT_ONCE = 200_000
 _LARGE = 1_000_000
 
 
@@ -37,13 +53,16 @@ class _Lesson(NamedTuple):
     signals: Floats
     gained: Floats
     weights: Floats
+    years: int
+    """How many of the five years are known."""
 
 
 def momentum(corpus: Corpus, seed: int, titles: Sequence[str] | None = None) -> Forecast:
     """A Poisson regression of the citations that papers went on to gain, on what was known of them then.
 
-    It looks back one to eight years, and trusts the later years more. The signals are in
-    `momentum_signals`. The seed matters only above 150,000 papers, where it learns from a sample.
+    It looks back one to eight years, and trusts the later years more. Boosted trees then correct it for
+    how the signals act together. `titles` may hold each paper's abstract too. The seed matters only
+    above 150,000 papers, where it learns from a sample.
     A corpus too small or too young to learn from gets AttRank, and a note that says so.
     """
     age = _whole_years(corpus)
@@ -57,16 +76,19 @@ def momentum(corpus: Corpus, seed: int, titles: Sequence[str] | None = None) -> 
         note = "These papers are too few or too young to learn a forecast from, so momentum is AttRank here."
         return Forecast(scores, [note], {"model": "attrank"}, {"AttRank": scores})
 
-    words = title_words(titles, corpus.papers)
+    words = words_of(titles, corpus.papers)
     rng = np.random.default_rng(seed)
     lessons = [_lesson(corpus, age, words, back, rng) for back in looks_back]
     now = list(signals(corpus, age, words))
     priors, stiffness = np.array([(signal.prior, signal.stiffness) for signal in now]).T
+    coefficients = _fit(lessons, priors, stiffness)
     effects: dict[str, Floats] = {}
-    for signal, coefficient in zip(now, _fit(lessons, priors, stiffness), strict=True):
+    for signal, coefficient in zip(now, coefficients, strict=True):
         effects[signal.part] = effects.get(signal.part, 0) + coefficient * signal.values
+    effects["interplay"] = _corrections(lessons, coefficients, [signal.values for signal in now])
+    del now
     scores, parts = _as_parts({part: effect - effect.mean() for part, effect in effects.items()})
-    return Forecast(scores, [], {"model": "poisson", "years_back": looks_back}, parts)
+    return Forecast(scores, [], {"model": "learnt", "years_back": looks_back}, parts)
 
 
 def _whole_years(corpus: Corpus) -> Ints:
@@ -99,7 +121,7 @@ def _lesson(
     shortfall = max(HORIZON - back, 0) / HORIZON
     columns += [shortfall * term[rows] for term in (age_then == 0, age_then == 1, np.log1p(age_then))]
     weights = _OLDER_LESSON ** (back - 1) / chances[rows]
-    return _Lesson(np.column_stack(columns).astype(np.float64), gained[rows], weights)
+    return _Lesson(np.column_stack(columns).astype(np.float64), gained[rows], weights, min(back, HORIZON))
 
 
 def _fit(lessons: Sequence[_Lesson], priors: Floats, stiffness: Floats) -> Floats:
@@ -113,7 +135,7 @@ def _fit(lessons: Sequence[_Lesson], priors: Floats, stiffness: Floats) -> Float
     coefficients = centre.copy()
     for _ in range(200):
         gradient, curvature = ridge * (centre - coefficients), np.diag(ridge)
-        for columns, gained, weights in lessons:
+        for columns, gained, weights, _ in lessons:
             total = weights @ gained
             shares = special.softmax(columns @ coefficients + np.log(weights))
             mean = shares @ columns
@@ -127,6 +149,34 @@ def _fit(lessons: Sequence[_Lesson], priors: Floats, stiffness: Floats) -> Float
         if reach < 1e-3:
             return coefficients[: len(priors)]
     raise ConvergenceError("The forecast did not settle. Rank by attrank instead.")
+
+
+def _corrections(lessons: Sequence[_Lesson], coefficients: Floats, now: Sequence[Floats]) -> Floats:
+    """What LightGBM adds to the logarithm of each paper's score, having learnt the regression's errors.
+
+    Trees alone are flat beyond their last split, so they could not order the most cited papers.
+    """
+
+    def inputs(columns: Floats, years: int) -> Floats:
+        return np.column_stack([columns, columns @ coefficients, np.full(len(columns), years)])
+
+    rows, starts = [], []
+    for columns, gained, weights, years in lessons:
+        rows.append(inputs(columns[:, : len(now)], years).astype(np.float32))
+        fitted = columns[:, : len(now)] @ coefficients
+        starts.append(fitted - special.logsumexp(fitted, b=weights) + np.log(weights @ gained))
+    examples = lightgbm.Dataset(
+        np.concatenate(rows),
+        np.concatenate([lesson.gained for lesson in lessons]),
+        weight=np.concatenate([lesson.weights for lesson in lessons]),
+        init_score=np.concatenate(starts),
+    )
+    trees = lightgbm.train(_TREES, examples)
+    blocks = (
+        inputs(np.column_stack([values[start : start + _ROWS_AT_ONCE] for values in now]), HORIZON)
+        for start in range(0, len(now[0]), _ROWS_AT_ONCE)
+    )
+    return np.concatenate([np.asarray(trees.predict(block, raw_score=True)) for block in blocks])
 
 
 def _as_parts(effects: dict[str, Floats]) -> tuple[Floats, dict[str, Floats]]:

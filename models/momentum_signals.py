@@ -8,13 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from models.attrank import attrank
 from models.cohorts import cohort_means
-from models.corpus import Corpus, Floats, Ints
+from models.corpus import Authorship, Corpus, Floats, Ints
+from models.influence import repeats
 
 FADING = 0.6
 """What is left of a citation, or of a paper's newness, after a year."""
 _CONTEXT_PRIOR = 0.05
-_TITLES_AT_ONCE = 200_000
+_TEXTS_AT_ONCE = 100_000
 
 
 class Signal(NamedTuple):
@@ -29,6 +31,7 @@ class Signal(NamedTuple):
 
 def signals(corpus: Corpus, age: Ints, words: sparse.csr_array) -> Iterator[Signal]:
     """Age and citations, and then the paper's context, which matters only while it is little cited."""
+    voices = np.divide(~corpus.self_citations, repeats(corpus, age), dtype=np.float32)
     age = age.astype(np.float32)
     newness, log_age = FADING**age, np.log1p(age)
     yield Signal("age", log_age, prior=-1)
@@ -39,10 +42,14 @@ def signals(corpus: Corpus, age: Ints, words: sparse.csr_array) -> Iterator[Sign
     out = np.diff(corpus.first_references).astype(np.float32)
     votes = np.column_stack([newness, 0.3**age, 0.85**age, 8 * 0.7**age / (out + 3)])
     recent, latest, lasting, selective = (references.T @ votes).T
+    breadth = sparse.csr_array((voices, references.indices, references.indptr), references.shape).T @ 0.7**age
+    del voices
     own = corpus.with_citations(corpus.self_citations)
     recent_by_others = (recent - own.received(newness[own.citing]) / 2).astype(np.float32)
     yield Signal("citations", np.log1p(lasting), prior=1)
-    yield from (Signal("citations", np.log1p(count)) for count in (latest, selective, recent_by_others))
+    for count in (latest, selective, recent_by_others, breadth):
+        yield Signal("citations", np.log1p(count))
+    yield Signal("citations", np.log(attrank(corpus) * corpus.papers, dtype=np.float32))
     yield from (Signal("citations", np.log1p(recent) * term) for term in (1, log_age))
 
     doubt = 1 / (1 + recent)
@@ -56,8 +63,11 @@ def _context(
     corpus: Corpus, age: Floats, recent: Floats, references: sparse.csr_array, words: sparse.csr_array
 ) -> Iterator[tuple[str, Floats]]:
     cohorts = age.astype(np.int16)
-    for counts in (corpus.reference_counts, np.diff(corpus.first_references)):
+    out = np.diff(corpus.first_references)
+    for counts in (corpus.reference_counts, out):
         yield "references", np.log((counts + 1) / (cohort_means(counts, cohorts) + 1), dtype=np.float32)
+    yield "references", np.log((references @ recent + 1) / (out + 1), dtype=np.float32)
+    yield from (("authors", np.log1p(count)) for count in _teams(corpus.authorship, recent, FADING**age))
 
     authorship, has_venue = corpus.authorship, corpus.venues >= 0
     first_authors = np.searchsorted(authorship.paper, np.arange(corpus.papers + 1))
@@ -65,7 +75,7 @@ def _context(
     ties = {
         "authors": _incidence(authorship.author, first_authors, authorship.authors),
         "venue": _incidence(corpus.venues[has_venue], first_venues, corpus.venues.max() + 1),
-        "title": words,
+        "words": words,
         "references": references,
         "citing papers": references.T,
     }
@@ -81,6 +91,21 @@ def _context(
             yield part, np.log(cited + 0.1)
 
 
+def _teams(authorship: Authorship, recent: Floats, newness: Floats) -> Floats:
+    """Each team's size and, from other papers, its best author's citations and its first author's output."""
+    paper, author = authorship.paper, authorship.author
+    cited, written = (
+        (np.bincount(author, trait[paper]).astype(np.float32)[author] - trait[paper]).clip(0)
+        for trait in (recent, newness)
+    )
+    found = np.zeros((3, len(recent)), np.float32)
+    found[0] = np.bincount(paper, minlength=len(recent))
+    np.maximum.at(found[1], paper, cited)
+    first = np.diff(paper, prepend=-1) > 0
+    found[2, paper[first]] = written[first]
+    return found
+
+
 def _among_neighbours(tie: sparse.sparray, traits: Floats) -> Floats:
     """Sums the traits of the other papers that share an author, a word or the like with each paper.
 
@@ -91,21 +116,21 @@ def _among_neighbours(tie: sparse.sparray, traits: Floats) -> Floats:
     return np.maximum(tie @ (totals * weights) - (tie @ weights) * traits, 0)
 
 
-def title_words(titles: Sequence[str] | None, papers: int) -> sparse.csr_array:
-    """Which words of four letters or more each title holds."""
-    if titles is None:
+def words_of(texts: Sequence[str] | None, papers: int) -> sparse.csr_array:
+    """Which words of four letters or more each paper's text holds."""
+    if texts is None:
         return sparse.csr_array((papers, 0), dtype=np.float32)
     vocabulary = pa.array([], pa.string())
     numbers, counts = [], [np.zeros(1, np.int64)]
-    for start in range(0, papers, _TITLES_AT_ONCE):
-        texts = pa.array(titles[start : start + _TITLES_AT_ONCE], pa.string())
-        split = pc.utf8_split_whitespace(pc.utf8_lower(pc.replace_substring(texts, "-", " ")))
+    for start in range(0, papers, _TEXTS_AT_ONCE):
+        some = pa.array(texts[start : start + _TEXTS_AT_ONCE], pa.string())
+        split = pc.utf8_split_whitespace(pc.utf8_lower(pc.replace_substring(some, "-", " ")))
         words = pc.utf8_trim(pc.list_flatten(split), ".,:;!?()[]\"'")
         kept = pc.greater_equal(pc.utf8_length(words), 4)
         words = words.filter(kept).dictionary_encode()
         vocabulary = pc.unique(pa.concat_arrays([vocabulary, words.dictionary]))
         numbers.append(pc.index_in(words.dictionary, vocabulary).take(words.indices).to_numpy())
-        counts.append(np.bincount(pc.list_parent_indices(split).filter(kept), minlength=len(texts)))
+        counts.append(np.bincount(pc.list_parent_indices(split).filter(kept), minlength=len(some)))
     matrix = _incidence(np.concatenate(numbers), np.cumsum(np.concatenate(counts)), len(vocabulary))
     matrix.sum_duplicates()
     matrix.data[:] = 1
