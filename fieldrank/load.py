@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -16,6 +17,7 @@ from etl.staging import Staged
 from etl.tables import papers_table
 from fieldrank import load_files, load_report, load_tables
 from fieldrank.errors import RequestError
+from fieldrank.generated import make_way
 from fieldrank.identity import Rules, stored_rules
 from fieldrank.load_files import Intake
 from fieldrank.progress import step
@@ -30,6 +32,8 @@ RESTART_RECORDS = 20_000
 """Bolt writes about this many papers in the time that the importer and a restart take."""
 
 _COMMAND = "fieldrank load "
+_KEPT_BY_IMPORT = ["Fieldrank", "FieldrankCorrection", "FieldrankLock"]
+_RULES_FILE = "corrections-in-transit.msgpack"
 
 
 def load(workspace: Workspace, paths: Sequence[Path], *, accept_unfinished: bool = False) -> Table:
@@ -44,6 +48,8 @@ def load(workspace: Workspace, paths: Sequence[Path], *, accept_unfinished: bool
             return load_report.report(workspace.graph, last, is_change=False)
         with load_tables.scratch_folder(workspace) as folder:
             intake = load_files.read_files(paths, folder)
+            if intake.staged.papers or intake.staged.citations:
+                make_way(workspace)
             if _suits_importer(workspace, intake.staged):
                 record = _import(workspace, intake, folder, command)
                 change.enter_context(_finishing(workspace.graph))
@@ -56,7 +62,7 @@ def load(workspace: Workspace, paths: Sequence[Path], *, accept_unfinished: bool
         graph = workspace.graph
         graph.write_batches("load/add_retractions", intake.retracted)
         graph.write("load/flag_retractions")
-        graph.write("load/record", load=record | {"stamp": stamp})
+        load_report.record(graph, record | {"stamp": stamp})
     return load_report.report(graph, record, is_change=True)
 
 
@@ -64,7 +70,11 @@ def load_records(
     workspace: Workspace, papers: Sequence[Paper], command: str, *, remove: Sequence[str] = ()
 ) -> None:
     """Loads records as a dump's are loaded, and takes out those whose keys are in `remove`."""
-    _revise(workspace, papers_table(papers) if papers else None, remove, command, always=bool(remove))
+    table = papers_table(papers) if papers else None
+    with workspace.writing():
+        if papers:
+            make_way(workspace)
+        _revise(workspace, table, remove, command, always=bool(remove))
 
 
 def reidentify(workspace: Workspace, command: str = "fieldrank organizations") -> None:
@@ -119,7 +129,7 @@ def _suits_importer(workspace: Workspace, staged: Staged) -> bool:
     if server.is_new:
         return True
     is_large = sum(file.records for file in staged.files) > RESTART_RECORDS
-    return is_large and workspace.graph.read("load/is_empty", labels=["Fieldrank"])[0]["empty"]
+    return is_large and workspace.graph.read("load/is_empty", labels=_KEPT_BY_IMPORT)[0]["empty"]
 
 
 def _import(workspace: Workspace, intake: Intake, folder: Path, command: str) -> Row:
@@ -129,24 +139,36 @@ def _import(workspace: Workspace, intake: Intake, folder: Path, command: str) ->
         load_files.view_intake(tables, intake)
         record = load_report.describe_input(intake.staged, tables, workspace.home)
         load_tables.build_first(tables, rules)
-        record["without_citations"] = load_report.sources_without_citations(tables)
         with step("Writing the importer's files"):
             arguments = bulk.write_csv(tables, folder / "csv", command)
     for file in intake.staged.papers:
         file.unlink()
     intake.staged.papers.clear()
     pa.default_memory_pool().release_unused()
+    if rules.corrections.rows or rules.ror:
+        # The store that holds them is about to be replaced.
+        corrections = workspace.graph.read("load/corrections")[0]["corrections"]
+        (folder / _RULES_FILE).write_bytes(msgspec.msgpack.encode(corrections))
+        (folder / _RULES_FILE).replace(workspace.home / _RULES_FILE)
     workspace.disconnect()
     with step("Importing"):
         server.import_database(arguments)
     shutil.rmtree(folder / "csv")
     graph = workspace.graph
+    _restore_rules(workspace)
     with step("Indexing"):
         create_indexes(graph)
     with open_tables(folder) as tables:
         load_files.view_intake(tables, intake)
         load_files.store_citations(graph, tables)
     return record
+
+
+def _restore_rules(workspace: Workspace) -> None:
+    file = workspace.home / _RULES_FILE
+    if workspace.server and file.exists():
+        workspace.graph.write("load/restore_corrections", corrections=msgspec.msgpack.decode(file.read_bytes()))
+        file.unlink()
 
 
 @contextmanager
@@ -162,15 +184,13 @@ def _update(
     """Returns the load's record, and whether there was anything to write. If so, `change` has begun."""
     graph = workspace.graph
     state = records.state(graph)
+    _restore_rules(workspace)
     with open_tables(folder) as tables:
         load_files.view_intake(tables, intake)
         record = load_report.describe_input(intake.staged, tables, workspace.home)
-        earlier = graph.read("load/last")
-        record["without_citations"] = earlier[0]["load"]["without_citations"] if earlier else []
         changed = load_tables.find_changed(graph, tables)
         if changed or (state and state.changing) or load_files.has_new_citations(graph, tables):
             load_tables.build_update(workspace, tables)
-            record["without_citations"] = load_report.sources_without_citations(tables)
             change.enter_context(records.change(graph, command))
             load_tables.write_update(graph, tables)
             load_files.store_citations(graph, tables)

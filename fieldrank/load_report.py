@@ -37,12 +37,11 @@ def describe_input(staged: Staged, tables: DuckDBPyConnection, home: Path) -> Ro
         for file in files
         for each in file.examples
     ][:EXAMPLES]
-    if total := sum(file.unusable for file in files):
-        notes += [f"Unusable records: {total:,}.", *(f"  {example}" for example in unusable)]
+    notes += [f"Unusable: {example}" for example in unusable]
     if len(repeated):
         named = ", ".join(repeated[:EXAMPLES].to_pylist()) + (", ..." if len(repeated) > EXAMPLES else "")
         notes.append(f"Records that a later one with the same id replaced: {len(repeated):,} ({named}).")
-    if max(total, len(repeated)) > EXAMPLES:
+    if max(sum(file.unusable for file in files), len(repeated)) > EXAMPLES:
         notes.append(f"All are listed in {_list_left_out(staged, repeated.to_pylist(), home)}.")
     if partial := any(file.is_partial for file in files):
         notes.append("This is a partial corpus: citations from papers outside it are missing.")
@@ -57,12 +56,9 @@ def describe_input(staged: Staged, tables: DuckDBPyConnection, home: Path) -> Ro
     }
 
 
-def sources_without_citations(tables: DuckDBPyConnection) -> list[str]:
-    found = tables.sql(f"""
-        SELECT source FROM papers LEFT JOIN reference_counts USING (node) WHERE source <> 'fulltext'
-        GROUP BY source HAVING count(reference_count) < {_FEWEST_CITING} * count(*) ORDER BY source
-    """)
-    return [source for (source,) in found.fetchall()]
+def record(graph: Graph, load: Row) -> None:
+    found = graph.read("load/sources_without_citations", share=_FEWEST_CITING)
+    graph.write("load/record", load=load | {"without_citations": [row["source"] for row in found]})
 
 
 def report(graph: Graph, load: Row, *, is_change: bool) -> Table:
@@ -70,16 +66,21 @@ def report(graph: Graph, load: Row, *, is_change: bool) -> Table:
     rows = [dict(zip(("file", "format", "records", "unusable"), row, strict=True)) for row in columns]
     counts = graph.read("load/counts")[0]
     aliases = counts.pop("aliases")
-    notes = [] if is_change else ["The database already held all of this, and is unchanged."]
-    notes += load["notes"]
+    held = ", ".join(_counted(count, name) for name, count in counts.items())
+    read = f"Read {_counted(sum(load['records']), 'records')}, and {sum(load['unusable']):,} that cannot be used."
+    notes = [f"{read} The database {'holds' if is_change else 'is unchanged, with'} {held}.", *load["notes"]]
     notes += [
         f"The source {source} lists no citations, or next to none, so its papers cannot be ranked by them."
-        for source in load["without_citations"]
+        for last in graph.read("load/last")
+        for source in last["load"]["without_citations"]
     ]
     if aliases:
         notes.append(f"Records joined by their DOI to a paper of another source: {aliases:,}.")
-    held = ", ".join(f"{count:,} {name if count != 1 else name[:-1]}" for name, count in counts.items())
-    return Table("Loaded", rows, [*notes, f"The database holds {held}."])
+    return Table("Loaded", rows, notes)
+
+
+def _counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
 
 
 def _list_left_out(staged: Staged, repeated: list[str], home: Path) -> Path:

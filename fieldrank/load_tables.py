@@ -17,7 +17,7 @@ from fieldrank.progress import step
 from fieldrank.workspace import Workspace
 from graphdb import records
 from graphdb.connection import Graph
-from graphdb.load import bolt, stored
+from graphdb.load import bolt, differences, stored
 from graphdb.schema import create_indexes
 
 
@@ -42,7 +42,8 @@ def build_first(tables: DuckDBPyConnection, rules: Rules) -> None:
         CREATE VIEW apart AS FROM incoming_citations;
         CREATE TABLE evidence (citing VARCHAR, cited VARCHAR, reading VARCHAR)
     """)
-    _build(tables, rules)
+    _identify(tables, rules)
+    _link(tables)
 
 
 def find_changed(graph: Graph, tables: DuckDBPyConnection) -> int:
@@ -74,10 +75,15 @@ def build_update(workspace: Workspace, tables: DuckDBPyConnection, removed: Sequ
         stored.read_graph(graph, tables)
         tables.execute("INSERT INTO apart SELECT citing, cited FROM incoming_citations")
         table_of(tables, "removed", pa.table({"key": pa.array(removed, pa.string())}))
-        stored.read_texts(graph, tables, recovery.recover_records(tables))
-        recovery.complete_records(tables)
-    _build(tables, stored_rules(workspace))
-    return bolt.compare(tables)
+        recovery.recover_records(tables)
+        stored.read_details(graph, tables, stored.keys(tables, recovery.MAY_MERGE))
+    _identify(tables, stored_rules(workspace))
+    with step("Finding what has changed"):
+        # The key of a merged paper is among those of its records, which may all merge and so have been read.
+        citing = stored.keys(tables, "SELECT citing FROM incoming_citations GROUP BY ALL")
+        stored.read_details(graph, tables, [*differences.compare_credits(graph, tables), *citing])
+    _link(tables)
+    return differences.compare_citations(tables)
 
 
 def write_update(graph: Graph, tables: DuckDBPyConnection) -> None:
@@ -86,12 +92,15 @@ def write_update(graph: Graph, tables: DuckDBPyConnection) -> None:
         bolt.write(graph, tables)
 
 
-def _build(tables: DuckDBPyConnection, rules: Rules) -> None:
-    from models.phocus.metadata import Bylines, metadata_factors
-
+def _identify(tables: DuckDBPyConnection, rules: Rules) -> None:
     with step("Identifying authors, organizations and venues"):
         papers.merge_papers(tables)
         credits.resolve_credits(tables, rules.corrections, rules.ror)
+
+
+def _link(tables: DuckDBPyConnection) -> None:
+    from models.phocus.metadata import Bylines, metadata_factors
+
     with step("Linking citations"):
         citations.link_citations(tables, partial(metadata_factors, Bylines(*credits.bylines(tables))))
         papers.make_paper_nodes(tables)

@@ -63,13 +63,10 @@ WROTE = Relationship(
     | _text("name", "orcid", "key")
     | dict.fromkeys(("affiliations", "affiliation_ids", "organizations"), "string[]"),
 )
-RELATIONSHIPS = (
-    CITES,
-    WROTE,
-    Relationship("PUBLISHED_IN", PAPER, VENUE, {}),
-    Relationship("AFFILIATED_WITH", PAPER, ORGANIZATION, {}),
-    Relationship("ALIAS_OF", ALIAS, PAPER, {}),
-)
+PUBLISHED_IN = Relationship("PUBLISHED_IN", PAPER, VENUE, {})
+AFFILIATED_WITH = Relationship("AFFILIATED_WITH", PAPER, ORGANIZATION, {})
+ALIAS_OF = Relationship("ALIAS_OF", ALIAS, PAPER, {})
+RELATIONSHIPS = (CITES, WROTE, PUBLISHED_IN, AFFILIATED_WITH, ALIAS_OF)
 
 _UNIQUE = [(node.label, node.key) for node in NODES] + [("Field", "name"), ("FieldrankRetraction", "doi")]
 _INDEXED = [(node.label, name) for node in NODES for name in node.indexed] + [("FieldrankCitation", "citing")]

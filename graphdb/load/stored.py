@@ -1,15 +1,20 @@
-"""What earlier loads wrote, read back into the tables' database."""
+"""What earlier loads wrote, read back into the tables' database.
+
+Identity depends on the whole corpus, so every paper's authors and venue are read. Texts and citations are
+read only for the papers that a change can reach.
+"""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, islice
 from typing import Any, TypeVar
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from graphdb import export
 from graphdb.connection import BATCH_SIZE, Graph, Row
-from graphdb.schema import NODES, PAPER, RELATIONSHIPS, Properties
+from graphdb.schema import CITES, NODES, PAPER, WROTE, Properties
 
 Item = TypeVar("Item")
 
@@ -21,6 +26,29 @@ _TYPES = {
     "float": pa.float32(),
     "boolean": pa.bool_(),
 }
+_AS_JSON = "reading"
+
+
+def _fields(properties: Properties, *names: str) -> list[pa.Field]:
+    return [pa.field(name, _TYPES[properties[name]]) for name in names or properties]
+
+
+def _links(type: str, properties: Properties, *texts: str) -> pa.Field:
+    """A paper's relationships of one type, each with the key of its `other` end."""
+    more = dict.fromkeys(("other", *texts), "string")
+    return pa.field(type, pa.list_(pa.struct(_fields({**properties, **more}))))
+
+
+_PAPERS = [
+    *_fields(PAPER.properties, "key", "doi", "raw_venue", "raw_venue_id", "byline", "fingerprint"),
+    _links("WROTE", WROTE.properties),
+    _links("PUBLISHED_IN", {}),
+]
+_DETAILS = [
+    *_fields(PAPER.properties, "key", "title", "year", "abstract", "keywords", "fos", "type", "retracted"),
+    *_fields(PAPER.properties, "source_citations", "reference_count", "pending"),
+    _links("CITES", CITES.properties, _AS_JSON),
+]
 
 
 def batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
@@ -34,48 +62,71 @@ def table_rows(tables: DuckDBPyConnection, query: str) -> Iterator[Row]:
         yield from batch.to_pylist()
 
 
-def read_graph(graph: Graph, tables: DuckDBPyConnection) -> None:
-    """Makes a table `stored_LABEL` for each label, and the tables `evidence` and `apart`.
+def keys(tables: DuckDBPyConnection, query: str) -> list[str]:
+    return [key for (key,) in tables.sql(query).fetchall()]
 
-    A row of `stored_Paper` holds a list of each type of relationship, with the key of the `other` end.
-    """
-    links = [
-        (link.type, pa.list_(pa.struct(_fields({**link.properties, "other": "string"}))))
-        for link in RELATIONSHIPS
-    ]
-    papers = (row["paper"] for row in graph.stream("load/stored_papers"))
-    _fill(tables, "stored_Paper", _fields(PAPER.properties) + links, papers)
+
+def read_graph(graph: Graph, tables: DuckDBPyConnection) -> None:
+    """Makes `stored_LABEL` for each label, `apart`, `evidence`, and `stored_details` with no rows yet."""
+    _create(tables, "stored_Paper", _PAPERS)
+    _create(tables, "stored_details", _DETAILS)
+    nodes = sorted(export.paper_nodes(graph, None).tolist())
+    _read_chunks(graph, tables, "stored_Paper", "load/stored_papers", _PAPERS, nodes)
     for node in NODES:
         if node is not PAPER:
-            columns = ", ".join(f"n.{name} AS {name}" for name in node.properties)
-            with graph.explained(), graph.session() as session:
-                rows = map(dict, session.run(f"MATCH (n:{node.label}) RETURN {columns}"))
-                _fill(tables, f"stored_{node.label}", _fields(node.properties), rows)
-    ends = [("citing", pa.string()), ("cited", pa.string())]
-    evidence = (row | {"reading": json.dumps(row["reading"])} for row in graph.stream("load/stored_evidence"))
-    _fill(tables, "evidence", [*ends, ("reading", pa.string())], evidence)
-    _fill(tables, "apart", ends, graph.stream("load/stored_citations"))
+            _read_nodes(graph, tables, f"stored_{node.label}", node.label, node.properties)
+    _read_nodes(graph, tables, "apart", "FieldrankCitation", {"citing": "string", "cited": "string"})
+    tables.execute("""
+        CREATE VIEW evidence AS SELECT citing, other AS cited, reading
+        FROM (SELECT key AS citing, unnest(CITES, max_depth := 2) FROM stored_details) WHERE reading IS NOT NULL
+    """)
 
 
-def read_texts(graph: Graph, tables: DuckDBPyConnection, keys: Sequence[str]) -> None:
-    """Makes the table `stored_texts`, of the properties that `read_graph` leaves out."""
-    names = {name: PAPER.properties[name] for name in ("key", "abstract", "keywords", "fos")}
-    rows = (row for batch in batches(keys) for row in graph.read("load/stored_texts", keys=batch))
-    _fill(tables, "stored_texts", _fields(names), rows)
+def read_details(graph: Graph, tables: DuckDBPyConnection, wanted: Iterable[str]) -> None:
+    """Adds the papers with these keys to `stored_details`."""
+    missing = sorted(set(wanted).difference(keys(tables, "SELECT key FROM stored_details")))
+    _read_chunks(graph, tables, "stored_details", "load/stored_details", _DETAILS, missing)
 
 
-def _fields(properties: Properties) -> list[tuple[str, pa.DataType]]:
-    return [(name, _TYPES[type]) for name, type in properties.items()]
+def _create(tables: DuckDBPyConnection, name: str, fields: Sequence[pa.Field]) -> None:
+    tables.from_arrow(pa.schema(fields).empty_table()).create(name)
 
 
-def _fill(
-    tables: DuckDBPyConnection,
-    name: str,
-    fields: Sequence[tuple[str, pa.DataType]],
-    rows: Iterable[Mapping[str, Any]],
+def _read_chunks(
+    graph: Graph, tables: DuckDBPyConnection, name: str, query: str, fields: list[pa.Field], items: list[Any]
 ) -> None:
-    schema = pa.schema(fields)
-    tables.execute(f"DROP TABLE IF EXISTS {name}")
-    tables.from_arrow(schema.empty_table()).create(name)
-    for batch in batches(rows):
-        tables.from_arrow(pa.Table.from_pylist(batch, schema)).insert_into(name)
+    def read(chunk: list[Any]) -> pa.RecordBatch:
+        return pa.RecordBatch.from_struct_array(_struct(graph.read(query, chunk=chunk)[0]["rows"], fields))
+
+    for chunks in batches(batches(items, 2000), 10 * export.THREADS):
+        tables.from_arrow(pa.Table.from_batches(export.in_parallel(read, chunks))).insert_into(name)
+
+
+def _read_nodes(
+    graph: Graph, tables: DuckDBPyConnection, name: str, label: str, properties: Properties
+) -> None:
+    fields = _fields(properties)
+    _create(tables, name, fields)
+    values = ", ".join(f"n.{each}" for each in properties)
+    # A row costs far more than a value, so many nodes come as one row.
+    nodes = graph.run(f"MATCH (n:{label}) RETURN collect(id(n)) AS nodes", {}, write=False)[0]["nodes"]
+    for chunk in batches(nodes, 10_000):
+        query = f"MATCH (n) WHERE id(n) IN $chunk RETURN collect([{values}]) AS rows"
+        rows = _struct(graph.run(query, {"chunk": chunk}, write=False)[0]["rows"], fields)
+        tables.from_arrow(pa.Table.from_struct_array(rows)).insert_into(name)
+
+
+def _struct(rows: Sequence[Sequence[Any]], fields: Sequence[pa.Field]) -> pa.StructArray:
+    """Rows that are lists of values, as columns."""
+    columns = zip(*rows, strict=True) if rows else [()] * len(fields)
+    arrays = [_column(values, field) for values, field in zip(columns, fields, strict=True)]
+    return pa.StructArray.from_arrays(arrays, fields=fields)
+
+
+def _column(values: Sequence[Any], field: pa.Field) -> pa.Array:
+    if field.name == _AS_JSON:
+        values = [value and json.dumps(value) for value in values]
+    if pa.types.is_list(field.type) and pa.types.is_struct(field.type.value_type):
+        items = _struct(list(chain.from_iterable(values)), list(field.type.value_type))
+        return pa.ListArray.from_arrays([0, *accumulate(map(len, values))], items)
+    return pa.array(values, field.type)

@@ -1,0 +1,3 @@
+// The user's corrections, whatever they hold.
+MATCH (correction:FieldrankCorrection)
+RETURN collect(properties(correction)) AS corrections
