@@ -5,8 +5,6 @@
 One size and seed give one file, on any number of cores. Nothing in it is real.
 """
 
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +15,7 @@ import pyarrow.compute as pc
 
 from benchmarks import invented
 from benchmarks.invented import FIELD_KEYWORD, hex_ids, join, uniform
-from etl.workers import cores
+from etl.workers import cores, in_threads
 
 __all__ = ["FIELD_KEYWORD", "FIELD_PAPERS", "V13_PAPERS", "generate"]
 
@@ -25,11 +23,11 @@ V13_PAPERS = 5_354_309
 FIELD_PAPERS = 2_000
 """The papers that `FIELD_KEYWORD` picks. A corpus under 8,000 gives the field a quarter of its papers."""
 
-_CHUNK_PAPERS = 10_000
+_CHUNK_PAPERS = 5_000
 _PAPERS_PER_TOPIC = 500
 _PAPERS_PER_VENUE = 110
 _PAPERS_PER_INSTITUTION = 200
-_MEAN_REFERENCES = 12.3
+_MEAN_REFERENCES = 12.9
 """Drawn for the three papers in four that have any. With repeats removed, it gives V13's 9.0 a paper."""
 _FIRST_YEAR, _LAST_YEAR, _GROWTH = 1950, 2021, 0.085
 
@@ -54,15 +52,13 @@ def generate(papers: int, path: Path, seed: int = 0) -> None:
     rng = np.random.default_rng(seed)
     corpus = _corpus(papers, seed, rng)
     order = rng.permutation(papers)
-    pending: deque[Future[pa.Buffer]] = deque()
-    # NumPy and Arrow do the work without the interpreter's lock, so threads use all cores.
-    with path.open("wb") as file, ThreadPoolExecutor(cores()) as threads:
+    chunks = (
+        (corpus, order[start : start + _CHUNK_PAPERS], start) for start in range(0, papers, _CHUNK_PAPERS)
+    )
+    with path.open("wb") as file:
         file.write(b"[")
-        for start in range(0, papers, _CHUNK_PAPERS):
-            pending.append(threads.submit(_text, corpus, order[start : start + _CHUNK_PAPERS], start))
-            if len(pending) > cores():
-                file.write(pending.popleft().result())
-        file.writelines(chunk.result() for chunk in pending)
+        # NumPy and Arrow do the work without the interpreter's lock, so threads use all cores.
+        file.writelines(in_threads(_text, chunks, cores()))
         file.write(b"\n]\n")
 
 
@@ -108,7 +104,7 @@ def _text(corpus: _Corpus, papers: np.ndarray, start: int) -> pa.Buffer:
     titles = join(invented.phrases(rng, 2 + rng.poisson(2, count)), " of ", subjects, " in ")
     titles = pc.ascii_capitalize(join(titles, invented.phrases(rng, 1 + rng.poisson(1.5, count))))
     titles = pc.if_else(share(0.002) & (topics > 0), "Preface.", titles)
-    abstracts = join(subjects, " ", invented.phrases(rng, rng.gamma(6, 24, count).astype(int)), ".")
+    abstracts = join(subjects, " ", invented.phrases(rng, rng.gamma(6, 22.7, count).astype(int)), ".")
     dois = join("10.", pc.cast(1000 + papers % 4000, pa.string()), "/GEN.", ids)
     links = rng.poisson(2.8, count)
     addresses = join("https://publisher.example/document/", dois.take(np.repeat(np.arange(count), links)))

@@ -17,6 +17,8 @@ HEADER_LINES = 50
 """The header is among this many first lines."""
 
 _SEPARATORS = ",;\t|"
+# Strict parsing, which alone notices a missing quote, would refuse it.
+_SPACE_AFTER_QUOTED = re.compile(rf'("[^"]*+")(?: ++(?=[{_SEPARATORS}\r\n]|\Z))?')
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ def _text(path: Path, errors: str) -> str:
         raise InputError(f"{path}, line {line}: the text is not UTF-8. Save the list as CSV UTF-8.") from None
     if not text.strip():
         raise InputError(f"{path} is empty.")
-    return text
+    return _SPACE_AFTER_QUOTED.sub(r"\1", text) if '" ' in text else text
 
 
 def _key(name: str) -> str:

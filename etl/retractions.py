@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from etl.doi import normalize_doi
+from etl.dumps.formats import recognize
 from etl.files import members
 from etl.lists import HEADER_LINES, find_header, read_list
 
@@ -15,7 +16,9 @@ def is_retraction_list(path: Path) -> bool:
         return False
     with closing(members(path)) as files:
         member = next(files, None)
-        lines = member.peek(1 << 14).splitlines()[:HEADER_LINES] if member else []
+        if member is None or recognize(member):
+            return False
+        lines = member.peek(1 << 14).splitlines()[:HEADER_LINES]
     return find_header([line.decode(errors="replace") for line in lines], [_DOI]) is not None
 
 

@@ -23,8 +23,8 @@ from etl.tables import citations_table, papers_table
 
 log = logging.getLogger(__name__)
 
-PARALLEL_BYTES = 96 << 20
-"""Less text than this is read before worker processes would have paid for their start."""
+PARALLEL_BYTES = 128 << 20
+"""Threads read less text than this, before worker processes would have paid for their start."""
 EXAMPLES = 10
 
 _PROGRESS_SECONDS = 10
@@ -86,10 +86,8 @@ def stage(paths: Sequence[Path], folder: Path) -> Staged:
             for shard in kind.shards(member):
                 yield shard, FORMATS.index(kind), len(staged.files) - 1, next(numbers), folder
 
-    if workers.cores() > 1 and estimate_text_bytes(paths) > PARALLEL_BYTES:
-        parts = workers.starmap(_stage_shard, calls(), workers.cores())
-    else:
-        parts = (_stage_shard(*call) for call in calls())
+    is_large = workers.cores() > 1 and estimate_text_bytes(paths) > PARALLEL_BYTES
+    parts = (workers.starmap if is_large else workers.in_threads)(_stage_shard, calls(), workers.cores())
     reported = time.monotonic()
     with closing(parts):
         for part in parts:
@@ -150,7 +148,7 @@ def _why_no_dump(member: Member) -> str:
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "is UTF-16 text. Save it as UTF-8."
     return (
-        f"is not a dump, or is cut off in its first record: it begins {text[:40]!r}. "
+        f"is not a dump: it begins {text[:40]!r}. "
         "Fieldrank reads AMiner, dblp.xml, OpenAlex and Semantic Scholar files."
     )
 

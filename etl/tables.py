@@ -26,7 +26,7 @@ def papers_table(papers: Sequence[Paper], first_sequence: int = 0) -> pa.Table:
     """At least one paper, in the layout `PAPERS`."""
     raw = _columns(papers)
     titles = _text(raw["title"]).fill_null("")
-    encode = msgspec.msgpack.Encoder().encode
+    encode = msgspec.json.Encoder().encode
     columns = {
         "source": pa.array(raw["source"], pa.string()),
         "id": _text(raw["id"]),

@@ -1,7 +1,7 @@
 """Runs a function on all cores, in processes that cannot outlive their parent.
 
 `multiprocessing` either forks a parent that has threads or imports the user's script again, and its workers
-survive a parent that is killed. These are new interpreters that end when their standard input closes.
+survive a parent that is killed. These are new interpreters that watch for their parent's end.
 """
 
 import gc
@@ -9,6 +9,8 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -25,39 +27,58 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def in_threads(
+    function: Callable[..., T],
+    calls: Iterable[tuple[Any, ...]],
+    workers: int,
+    interrupt: Callable[[], None] = lambda: None,
+) -> Generator[T, None, None]:
+    """`itertools.starmap`, which takes only a few calls ahead of its results.
+
+    However it ends, it calls `interrupt` and then waits for the calls that are running.
+    """
+    threads = ThreadPoolExecutor(workers)
+    pending: deque[Future[T]] = deque()
+    try:
+        for arguments in calls:
+            pending.append(threads.submit(function, *arguments))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        interrupt()
+        threads.shutdown(cancel_futures=True)
+
+
 def starmap(
     function: Callable[..., T], calls: Iterable[tuple[Any, ...]], workers: int
 ) -> Generator[T, None, None]:
-    """`itertools.starmap` of an importable function, which takes only a few calls ahead of its results."""
-    started: list[subprocess.Popen[bytes]] = []
+    """`in_threads` with a process behind each thread. The function must be importable, and not need pandas."""
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
-    def call(arguments: tuple[Any, ...]) -> T:
+    def call(*arguments: Any) -> T:
         worker = idle.get()
         try:
             return _ask(worker, function, arguments)
         finally:
             idle.put(worker)
 
-    threads = ThreadPoolExecutor(workers)
-    pending: deque[Future[T]] = deque()
+    started: list[subprocess.Popen[bytes]] = []
+
+    def kill() -> None:
+        for worker in started:
+            worker.kill()
+
     try:
         for _ in range(workers):
             started.append(_start())
             idle.put(started[-1])
-        for arguments in calls:
-            pending.append(threads.submit(call, arguments))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from in_threads(call, calls, workers, interrupt=kill)
     finally:
         for worker in started:
-            worker.kill()
-        threads.shutdown(cancel_futures=True)
-        for worker in started:
             with suppress(BrokenPipeError), worker:
-                pass
+                worker.kill()
 
 
 def _start() -> subprocess.Popen[bytes]:
@@ -86,8 +107,18 @@ def _ask(worker: subprocess.Popen[bytes], function: Callable[..., T], arguments:
     return result
 
 
+class _WithoutPandas:
+    """pyarrow imports pandas wherever it can, which doubles the time that a worker takes to start."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("Workers do without pandas.", name=name)
+
+
 def _serve() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    sys.meta_path.insert(0, _WithoutPandas())
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     gc.disable()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
@@ -99,6 +130,13 @@ def _serve() -> None:
             pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
             answers.flush()
             gc.collect(0)
+    os._exit(0)
+
+
+def _end_with(parent: int) -> None:
+    """Ends a worker that is too busy to notice its input close."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
     os._exit(0)
 
 

@@ -7,13 +7,15 @@ is scanned brace by brace.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, pairwise
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 
 from etl.dumps import repair
-from etl.dumps.shards import BYTE_ORDER_MARK, MAX_RECORD_BYTES, Shard, cut
+from etl.dumps.shards import BYTE_ORDER_MARK, MAX_RECORD_BYTES, SHARD_BYTES, Shard, cut
 from etl.errors import InputError
 from etl.files import Member
 from etl.records import Record, Unusable
@@ -32,6 +34,7 @@ def _object_pattern(depth: int) -> bytes:
 _OBJECT = re.compile(_object_pattern(repair.MAX_NESTING))
 _BETWEEN = b" \t\r\n,[]"
 _GAP = re.compile(rb"[\s,\[\]]*+")
+_START = re.compile(rb"[\s\[]*+(?=\{)")
 _LINE_OPENING = re.compile(rb"\n[ \t,}]{0,32}\{")
 # At the end of a line it cannot be inside a string. `repair` handles it anywhere else.
 _NUMBER_INT = re.compile(rb"NumberInt\((-?\d+)\)(?=[ ,\r]*+\n)")
@@ -40,25 +43,28 @@ _ID = re.compile(rb'"(?:_?id|\w*corpusid)"\s*:\s*"?([\w:/.-]{1,100})')
 
 def first_records(member: Member) -> list[dict[str, Any]]:
     """The first few records that are valid, by which a format is recognized."""
-    if not member.peek(_SAMPLE_BYTES).removeprefix(BYTE_ORDER_MARK).lstrip().startswith((b"[", b"{")):
+    start = _START.match(member.peek(_SAMPLE_BYTES).removeprefix(BYTE_ORDER_MARK))
+    if not start:
         return []
     records: list[dict[str, Any]] = []
     for size in (_SAMPLE_BYTES, 1 << 20, MAX_RECORD_BYTES):
         head = member.peek(size).removeprefix(BYTE_ORDER_MARK)
         for _, piece in islice(_pieces(head, _opening(head)), _SAMPLE_RECORDS):
             if found := _OBJECT.match(piece):
-                try:
+                with suppress(ValueError):
                     records.append(repair.parse(found[0]))
-                except ValueError:
-                    continue
-        if records or len(head) + len(BYTE_ORDER_MARK) < size:
-            break
-    return records
+        if records:
+            return records
+    if not _OBJECT.match(head, start.end()):
+        raise _unending(Shard(head, member.name, 1), start.end())
+    return []
 
 
 def shards(member: Member) -> Iterator[Shard]:
-    head = member.peek(1 << 20).removeprefix(BYTE_ORDER_MARK)
-    opening = _opening(head)
+    for size in (_SAMPLE_BYTES, SHARD_BYTES):
+        head = member.peek(size).removeprefix(BYTE_ORDER_MARK)
+        if opening := _opening(head):
+            break
 
     def last_boundary(data: bytes) -> int:
         if opening and (found := data.rfind(opening)) > 0:
@@ -108,10 +114,7 @@ def _read_with_care(
 
     if not shard.context and not _OBJECT.fullmatch(text):
         # Without lines to go by, nothing tells where the next record begins.
-        raise InputError(
-            f"{shard.name}, line {shard.line_at(offset)}: the JSON is broken, or nested more than "
-            f"{repair.MAX_NESTING} deep, in the record that begins {text[:60].decode(errors='replace')!r}."
-        )
+        raise _unending(shard, offset)
     try:
         records = unpack(repair.decode(text, layout))
     except ValueError as error:
@@ -140,12 +143,15 @@ def _pieces(data: bytes, opening: bytes) -> Iterator[tuple[int, bytes]]:
     if not opening:
         yield from _scan(data)
         return
-    start = _skip_gap(data, 0)
-    while start < len(data):
-        found = data.find(opening, start)
-        end = found + len(opening) - 1 if found >= 0 else len(data)
-        yield start, data[start:end].rstrip(_BETWEEN)
-        start = end
+    characters = np.frombuffer(data, np.uint8)
+    starts = np.flatnonzero(characters == ord("{"))
+    starts = starts[starts >= len(opening) - 1]
+    for back, character in enumerate(reversed(opening[:-1]), 1):
+        starts = starts[characters[starts - back] == character]
+    first = _skip_gap(data, 0)
+    for start, end in pairwise([first, *starts[starts > first].tolist(), len(data)]):
+        if start < end:
+            yield start, data[start:end].rstrip(_BETWEEN)
 
 
 def _scan(data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -165,13 +171,25 @@ def _skip_gap(data: bytes, start: int) -> int:
 
 def _require_ending(shard: Shard, is_array: bool) -> None:
     data = shard.data
-    start = data.rfind(shard.context) if shard.context else -1
-    start = start + len(shard.context) - 1 if start >= 0 else 0
-    last = [text for _, text in _scan(data[start:])][-1:]
-    is_open = any(text.startswith(b"{") and not _OBJECT.fullmatch(text) for text in last)
-    is_closed = re.search(rb"(?:\}|\A)[\s,]*+\]\s*+\Z", data[-4096:])
-    if (is_array and not is_closed) or (is_open and not is_array):
+    found = data.rfind(shard.context) if shard.context else -1
+    start = found + len(shard.context) - 1 if found >= 0 else 0
+    # In an array of lines, a last line of its own shows that the file is whole even if its last record is not.
+    if is_array and shard.context and data[-4096:].rstrip().endswith(b"\n]"):
+        return
+    for offset, text in _scan(data[start:]):
+        if text.startswith(b"{") and not _OBJECT.fullmatch(text):
+            raise _unending(shard, start + offset)
+    if is_array and not re.search(rb"(?:\}|\A)[\s,]*+\]\s*+\Z", data[-4096:]):
         raise InputError(
-            f"{shard.name} is truncated: it ends at line {shard.line_at(len(data))}, inside "
-            f"{'a record' if is_open else 'its list of records'}. Download it again."
+            f"{shard.name} is truncated: it ends at line {shard.line_at(len(data))}, inside its list of "
+            "records. Download it again."
         )
+
+
+def _unending(shard: Shard, offset: int) -> InputError:
+    start = " ".join(shard.data[offset : offset + 60].decode(errors="replace").split())
+    return InputError(
+        f"{shard.name} is truncated or damaged: the record at line {shard.line_at(offset)}, which begins "
+        f"{start!r}, does not end within the limits of {MAX_RECORD_BYTES >> 20} MB and {repair.MAX_NESTING} "
+        "levels of nesting."
+    )

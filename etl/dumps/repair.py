@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -55,6 +56,10 @@ def _fit(value: Any, wanted: inspect.Type, depth: int) -> Any:
         case inspect.StructType(fields=fields), dict():
             pairs = [(f.encode_name, _fit(value.get(f.encode_name), f.type, depth - 1)) for f in fields]
             return {name: each for name, each in pairs if each is not None}
+        case inspect.StructType(), str() if value.startswith("{"):
+            # Some copies of V11 hold the indexed abstract as JSON inside a string.
+            with suppress(ValueError):
+                return _fit(parse(value.encode()), wanted, depth - 1)
         case inspect.DictType(value_type=kind), dict():
             pairs = [(_whole_characters(key), _fit(each, kind, depth - 1)) for key, each in value.items()]
             return {key: each for key, each in pairs if each is not None}

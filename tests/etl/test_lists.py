@@ -1,0 +1,114 @@
+import csv
+import gzip
+import io
+import random
+
+import pyarrow as pa
+import pytest
+
+from etl.doi import normalize_doi
+from etl.errors import InputError
+from etl.front_matter import is_front_matter
+from etl.lists import read_list
+from etl.retractions import is_retraction_list, read_retractions
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def saved(content):
+        (tmp_path / "list").write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / "list"
+
+    return saved
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ('doi,title\n1,"A, b"\n', 2),
+        ("\ufeffDOI;Title \r\n\r\n;\r\n 1 ;A, b;;\r\n", 4),
+        ('Awards, 2020\n\nnote\tTITLE\tdoi\r\nx\t"A, b"\t1', 4),
+        ("sep=|\rdoi|title\r1|A, b\rdoi|title\r", 3),
+        ('"doi", "title"\n"1" , "A, b" \n', 2),
+        (gzip.compress(b'doi,title\n1,"A, b"\n'), 2),
+    ],
+)
+def test_lists_as_people_save_them(content, line, saved):
+    (row,) = read_list(saved(content), ["doi"], ["title", "year"])
+    assert (row.line, row.cells) == (line, {"doi": "1", "title": "A, b", "year": ""})
+
+
+def test_one_column_keeps_its_commas(saved):
+    assert read_list(saved("Title\nA, b\n"), optional=["doi", "title"])[0]["title"] == "A, b"
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_reads_what_a_csv_writer_writes(separator, saved):
+    rng = random.Random(separator)
+    cells = [["x" + "".join(rng.choices(',;\t|"\n é', k=5)) + "x" for _ in "ab"] for _ in range(200)]
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows([["a", "b"], *cells])
+    assert [[row["a"], row["b"]] for row in read_list(saved(text.getvalue()), ["a", "b"])] == cells
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n", "is empty"),
+        ("name,year\nx,1\n", "no header row that names doi"),
+        ("doi,DOI\n1,2\n", "line 1: two columns"),
+        ("doi,title\n1,A, b\n", "line 2: the row has more cells"),
+        ('doi,title\n1,A\n2,"B\n3,C\n', "line 3: .*quote"),
+        ("doi\n1\nnaïve".encode("cp1252"), "line 3: the text is not UTF-8"),
+    ],
+)
+def test_an_ambiguous_list_is_refused_with_the_place(content, message, saved):
+    with pytest.raises(InputError, match=message):
+        read_list(saved(content), ["doi"])
+
+
+def test_only_standing_retractions_count(saved):
+    path = saved(
+        b"Record ID,Title,RetractionDOI,OriginalPaperDOI,RetractionNature,\n"
+        b"1,Caf\xe9,10.1000/notice,10.1000/GONE,Retraction,\n"
+        b"2,T,,10.1000/fixed,Correction,\n3,T,,10.1000/doubted,Expression of concern,\n"
+        b"4,T,,10.1000/back,Reinstatement,\n5,T,,10.1000/back,Retraction,\n6,T,,unavailable,Retraction,\n"
+    )
+    assert is_retraction_list(path)
+    assert read_retractions(path) == {"10.1000/gone"}
+
+
+def test_a_dump_is_no_retraction_list(saved, tmp_path):
+    assert not is_retraction_list(
+        saved('{"_id": "a", "title": "T", "keywords": ["x", "OriginalPaperDOI", "y"]}')
+    )
+    assert not is_retraction_list(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "doi"),
+    [
+        (" DOI: 10.1000/AbC ", "10.1000/abc"),
+        ("http://dx.doi.org/doi:10.1000/a%3Cb%3E", "10.1000/a<b>"),
+        ("10.1002/(SICI)1-2(1999)3:4<5::AID>3.0.CO;2-#", "10.1002/(sici)1-2(1999)3:4<5::aid>3.0.co;2-#"),
+        *((text, None) for text in ("", None, "null", "10.1000/", "110.1000/x")),
+    ],
+)
+def test_doi(text, doi):
+    assert normalize_doi(text) == doi
+
+
+def test_front_matter_is_told_by_the_whole_title():
+    front = [
+        *("Preface.", "[Front cover]", "Table of Contents", "Author Index", "Title Page iii", "Proceedings"),
+        *("ABC 2019 Program Committee", "Reviewers - ABC 2020", "Guest Editors’ Introduction: Sorting"),
+        *("Message from the ABC 2021 General Co-Chairs", "Introduction to the special issue on sorting"),
+        *("Proceedings of the 3rd Workshop on Sorting", "IEEE Sorting Society Editorial Board"),
+    ]
+    papers = [
+        *("Index structures for text", "Preface to a theory of types", "The h-index", "Committee machines"),
+        *("Query by committee", "Message passing on a chair", "Welcome to the machine", "Vertex cover"),
+        *("A note from a wheelchair", "Assigning reviewers", "Editorial bias in news", "", "Cover trees"),
+        *("A structure editor: introduction", "Proceedings as data", "Text editor notes"),
+    ]
+    found = is_front_matter(pa.array(front + papers)).to_pylist()
+    assert [title for title, is_front in zip(front + papers, found, strict=True) if is_front] == front
