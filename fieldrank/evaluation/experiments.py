@@ -1,0 +1,131 @@
+"""The experiments of GAEPIM's section 4, as tables."""
+
+from collections.abc import Callable, Sequence
+
+from fieldrank.errors import RequestError
+from fieldrank.evaluation import experiments_measures as measures
+from fieldrank.evaluation import results
+from fieldrank.evaluation.experiments_design import AUTOENCODERS, EXPERIMENTS, YARDSTICKS, Design
+from fieldrank.evaluation.experiments_measures import Entrants
+from fieldrank.evaluation.experiments_orders import VARIANTS, Orders
+from fieldrank.progress import log, step
+from fieldrank.scope import Scope
+from fieldrank.table import Table
+from fieldrank.workspace import Workspace
+from models.evaluation.cascade import MOST_POINTS, ROUNDS
+
+
+def experiments(
+    workspace: Workspace,
+    names: Sequence[str] = EXPERIMENTS,
+    field: str | None = None,
+    design: Design | None = None,
+) -> dict[str, Table]:
+    """Runs the named experiments, and saves each table for the report. No score is written."""
+    design = design or Design()
+    if unknown := [name for name in names if name not in _EXPERIMENTS]:
+        raise RequestError(f"There is no experiment {unknown[0]!r}. They are: {', '.join(EXPERIMENTS)}.")
+    if not (1 <= design.top <= MOST_POINTS and design.runs >= 2 and design.trials >= 1):
+        raise RequestError(f"An experiment needs 1 to {MOST_POINTS} papers, two runs and a trial.")
+    tables = {}
+    with Scope(workspace, field) as scope:
+        orders = Orders(scope, design)
+        for name in names:
+            if name == "ablation" and not set(AUTOENCODERS) & set(orders.methods):
+                missing = "The ablations need --method gcnpim or --method gtnpim."
+                if len(names) == 1:
+                    raise RequestError(missing)
+                log.info(missing)
+                continue
+            tables[name] = _EXPERIMENTS[name](orders)
+            results.save(workspace, field, name, tables[name])
+    return tables
+
+
+def _network(orders: Orders) -> Table:
+    network = orders.scope.network
+    nodes = {kind: getattr(network, kind) for kind in ("nodes", "papers", "organizations", "venues")}
+    edges = {kind: len(edges.source) for kind, edges in network.edges.items()}
+    note = (
+        "P is a paper, O an organization and V a venue. PP counts the citations among these papers; "
+        "VO and OO join those that share a paper."
+    )
+    row = {**nodes, "edges": sum(edges.values()), **edges}
+    return Table(f"The network of {_subject(orders)}", [row], [note])
+
+
+def _robustness(orders: Orders) -> Table:
+    rows = measures.robustness_rows(measures.networks(orders.scope.network), _entrants(orders))
+    note = (
+        "R is the mean share of all nodes left in the largest component as the papers are removed in order. "
+        "Lower is better."
+    )
+    title = f"Robustness R of {_subject(orders)} without its top {orders.top}"
+    return Table(title, rows, [note, *_notes(orders)])
+
+
+def _cascade(orders: Orders) -> Table:
+    title = f"Cascade from the top {orders.top} of {_subject(orders)}"
+    return _cascades(orders, title, measures.cascade_rows, _entrants(orders))
+
+
+def _seeds(orders: Orders) -> Table:
+    title = f"Cascade from the top 1 to {orders.top} of {_subject(orders)}"
+    return _cascades(orders, title, measures.seed_set_rows, _entrants(orders))
+
+
+def _ablation(orders: Orders) -> Table:
+    entrants: Entrants = [
+        ({"method": method, "variant": variant}, orders.of(method, variant))
+        for method in AUTOENCODERS
+        if method in orders.methods
+        for variant in VARIANTS
+    ]
+    entrants += [({"method": method, "variant": ""}, orders.of(method)) for method in YARDSTICKS]
+    title = f"Ablations: cascade from the top {orders.top} of {_subject(orders)}"
+    table = _cascades(orders, title, measures.cascade_rows, entrants)
+    table.notes.append(
+        "`no PCA` ranks with all 768 RoBERTa features. Gp ranks on PP edges alone, Gpj on PP and PV, and Gpo "
+        "on PP, PO and OO. Every variant's cascade runs on the same networks."
+    )
+    return table
+
+
+def _cascades(
+    orders: Orders, title: str, rows_of: Callable[..., list[measures.Row]], entrants: Entrants
+) -> Table:
+    design = orders.design
+    with step(title):
+        rows = rows_of(measures.networks(orders.scope.network), entrants, design.trials, design.seed)
+    note = (
+        f"A cascade counts the active nodes, seeds included, after {ROUNDS} rounds in which each try along "
+        f"an edge succeeds with probability p. Each run has {design.trials:,} cascades. Higher is better."
+    )
+    return Table(title, rows, [note, *_notes(orders)])
+
+
+def _entrants(orders: Orders) -> Entrants:
+    return [({"method": name}, orders.of(name)) for name in dict.fromkeys([*orders.methods, *YARDSTICKS])]
+
+
+def _subject(orders: Orders) -> str:
+    return f"the field {orders.scope.field}" if orders.scope.field else "the corpus"
+
+
+def _notes(orders: Orders) -> list[str]:
+    design = orders.design
+    notes = [
+        f"Means and 95% intervals are over {design.runs} runs, each with its own seed and, for the embedding "
+        f"methods, {'their averaged ranking' if design.averaged else 'one model'}.",
+        "Both networks are undirected. The whole one holds papers, organizations and venues, and `degree` "
+        "counts a paper's neighbours there. Retracted papers and front matter lead no ranking.",
+        *(f"{name} was left out as too slow at this size. Add --method {name}." for name in orders.too_slow),
+    ]
+    if orders.top == orders.scope.listed.sum():
+        notes.append(f"The top {orders.top} is every paper, so only the order differs. Lower --top.")
+    if not len(orders.scope.network.edges["PP"].source):
+        notes.append("There are no citations among these papers, so `citations` orders them by id.")
+    return notes
+
+
+_EXPERIMENTS = dict(zip(EXPERIMENTS, (_network, _robustness, _cascade, _seeds, _ablation), strict=True))

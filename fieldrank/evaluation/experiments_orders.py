@@ -1,0 +1,87 @@
+"""Each method's leading papers in each run of an experiment, computed once for all the experiments."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from fieldrank.errors import RequestError
+from fieldrank.evaluation.contenders import current
+from fieldrank.evaluation.experiments_design import AUTOENCODERS, PAPERS_METHODS, Design
+from fieldrank.methods import BUDGET_SECONDS, METHODS, Size
+from fieldrank.progress import step
+from fieldrank.properties import settled
+from fieldrank.rank import method_named
+from fieldrank.scope import Scope
+from models.corpus import Floats, Ints
+from models.evaluation.measures import leaders
+from models.evaluation.subnetworks import SUBNETWORKS, subnetwork
+from models.walks import ranking as walks
+
+FULL_MODEL, NO_PCA = "full", "no PCA"
+VARIANTS = (FULL_MODEL, NO_PCA, *SUBNETWORKS)
+_WALKS = {"deepwalk": walks.deepwalk, "node2vec": walks.node2vec}
+
+
+class Orders:
+    """Retracted papers and front matter stay in the network, but lead no order."""
+
+    def __init__(self, scope: Scope, design: Design) -> None:
+        self.scope, self.design = scope, design
+        self.seeds: list[int] = np.random.default_rng(design.seed).integers(2**31, size=design.runs).tolist()
+        self._made: dict[tuple[str, str], Ints] = {}
+        self._listed = np.flatnonzero(scope.listed)
+        if not len(self._listed):
+            raise RequestError("Every paper here is retracted or front matter, so none can lead a ranking.")
+        self.top = min(design.top, len(self._listed))
+
+    @cached_property
+    def too_slow(self) -> list[str]:
+        """The methods that are left out because nobody asked for them by name."""
+        network = self.scope.network
+        size = Size(network.papers, len(network.edges["PP"].source))
+        defaults = () if self.design.methods else PAPERS_METHODS
+        return [name for name in defaults if METHODS[name].seconds(size) > BUDGET_SECONDS]
+
+    @cached_property
+    def methods(self) -> list[str]:
+        named = [method_named(name).name for name in self.design.methods or PAPERS_METHODS]
+        return [name for name in named if name not in self.too_slow]
+
+    def of(self, method: str, variant: str = FULL_MODEL) -> Ints:
+        """A row of paper numbers for each run, best first."""
+        if (method, variant) not in self._made:
+            runs = self._scores(method, variant)
+            rows = [self._listed[leaders(scores[self._listed], self.top)] for scores in runs]
+            self._made[method, variant] = np.broadcast_to(rows, (self.design.runs, self.top))
+        return self._made[method, variant]
+
+    def _scores(self, method: str, variant: str) -> Iterator[Floats]:
+        """Scores that begin with the papers': for each run, or once if the method is not random."""
+        network = self.scope.network
+        if method == "random":
+            yield from (np.random.default_rng(seed).random(network.papers) for seed in self.seeds)
+        elif method == "degree":
+            yield network.simple.sum(axis=1)
+        elif method in _WALKS or method in AUTOENCODERS:
+            with step(f"Ranking by {method}" + ("" if variant == FULL_MODEL else f" ({variant})")):
+                rank, members = self._embedder(method, variant), None if self.design.averaged else 1
+                yield from (settled(rank(seed, members=members).scores) for seed in self.seeds)
+        else:
+            seeds = self.seeds if METHODS[method].random else [self.design.seed]
+            yield from (current(self.scope, method, seed).scores for seed in seeds)
+
+    def _embedder(self, method: str, variant: str) -> Callable[..., Any]:
+        scope = self.scope
+        if method in _WALKS:
+            return partial(_WALKS[method], scope.network)
+        from models.gaepim.ranking import gcnpim, gtnpim
+
+        autoencoder = gcnpim if method == "gcnpim" else gtnpim
+        if variant in SUBNETWORKS:
+            network, nodes = subnetwork(scope.network, SUBNETWORKS[variant])
+            return partial(autoencoder, network, scope.features[nodes])
+        # PCA also centres. RoBERTa's vectors share so large a mean that, left in, it kills every ReLU.
+        features = scope.vectors - scope.vectors.mean(axis=0) if variant == NO_PCA else scope.features
+        return partial(autoencoder, scope.network, features)
