@@ -1,17 +1,21 @@
-"""GAEPIM's two encoders. Each holds several members: independent models that share one pass over the edges."""
+"""GAEPIM's two encoders. Each holds eight members: independent models that share one pass over the edges."""
+
+from functools import reduce
 
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
 
-from models.corpus import Floats
-from models.gaepim.choices import HIDDEN, Choices
+from models.corpus import Floats, Ints
+from models.gaepim.choices import Choices
+from models.gaepim.lanes import HIDDEN, LANES
+from models.gaepim.layers import Mixing, divide, project, transform
 from models.gaepim.messages import Adjacency
 from models.network import Network
 
 Weights = list[Tensor]
-"""An encoder's trainable weights. The first axis of each is the member."""
+"""An encoder's trainable weights. The last axis of each is the member."""
 
 
 def typed_adjacencies(network: Network, choices: Choices) -> list[sparse.csr_array]:
@@ -21,7 +25,7 @@ def typed_adjacencies(network: Network, choices: Choices) -> list[sparse.csr_arr
         if len(edges.source):
             shape = (network.nodes, network.nodes)
             matrix = sparse.csr_array((edges.weight, (edges.source, edges.target)), shape, np.float32)
-            if name != "PP" or choices.citations == "both":
+            if name != "PP" or choices.citations == "both ways":
                 matrix = matrix.maximum(matrix.T)
             elif choices.citations == "from citers":
                 matrix = matrix.T.tocsr()
@@ -37,65 +41,77 @@ class Gcn:
         self.adjacency = Adjacency(looped)
         self.inverse_degrees = torch.tensor(1 / looped.sum(axis=1), dtype=torch.float32)[:, None]
         self.smoothed = self.adjacency @ torch.from_numpy(features) * self.inverse_degrees
+        self.rates = [choices.learning_rate] * 2
 
-    def initial_weights(self, rng: np.random.Generator) -> list[Floats]:
-        return [_glorot(rng, self.smoothed.shape[1], HIDDEN), _glorot(rng, HIDDEN, HIDDEN)]
+    def initial_weights(self, rng: np.random.Generator) -> Weights:
+        """W⁰ and W¹."""
+        return [_glorot(rng, self.smoothed.shape[1]), _glorot(rng, HIDDEN)]
 
-    def __call__(self, weights: Weights) -> tuple[Tensor, Tensor]:
-        """H¹ and Z, each members × nodes × width."""
+    def __call__(self, weights: Weights) -> tuple[list[Tensor], Tensor]:
+        """The channels of H¹, of which there is one, and Z."""
         first, second = weights
-        hidden = _side_by_side(self.smoothed, first).relu_()
-        spread = (self.adjacency @ hidden) * self.inverse_degrees[:, :, None]
-        return hidden.transpose(0, 1), torch.bmm(spread.transpose(0, 1), second)
+        hidden = project(self.smoothed, first).relu()
+        return [hidden], transform((self.adjacency @ hidden) * self.inverse_degrees[:, :, None], second)
 
 
 class Gtn:
-    """Equations 7 to 9, with no product of two adjacency matrices."""
+    """Equations 7 to 9, with no product of two adjacency matrices.
+
+    Q1·Q2·U is Σ_l A_l (Σ_k w1_l·w2_k · A_k·U). So each node gathers what reaches it by each type k, mixes
+    those sums for each type l, and sends them on. Ã_H takes one such pass too, with the channels' mixes added.
+    """
 
     def __init__(self, network: Network, features: Floats, choices: Choices) -> None:
         matrices = typed_adjacencies(network, choices)
         self.types, self.channels, self.features = len(matrices), choices.channels, torch.from_numpy(features)
-        self.each_type = Adjacency(sparse.vstack(matrices))
-        self.all_types = Adjacency(sparse.hstack(matrices))
-        degrees = [matrix.sum(axis=1) for matrix in matrices]
-        self.path_sums = torch.tensor(np.array([outer @ inner for outer in matrices for inner in degrees]))
+        self.rates = [choices.selector_rate, choices.learning_rate, choices.learning_rate]
+        incoming, outgoing = sparse.vstack(matrices, "csr"), sparse.hstack(matrices, "csc")
+        # A node has only some of the types, so only those (type, node) slots get a row.
+        received, sent = (_slots(matrix.indptr, self.types) for matrix in (incoming, outgoing))
+        self.receive = Adjacency(incoming[np.flatnonzero(received >= 0)])
+        self.send = Adjacency(outgoing[:, np.flatnonzero(sent >= 0)])
+        node, outer, inner = np.nonzero((sent.T >= 0)[:, :, None] & (received.T >= 0)[:, None, :])
+        self.mix = Mixing(
+            received[inner, node], sent[outer, node], outer * self.types + inner, int(sent.max()) + 1
+        )
+        degrees = np.column_stack([matrix.sum(axis=1) for matrix in matrices])
+        self.path_sums = torch.tensor(
+            np.hstack([matrix @ degrees for matrix in matrices]), dtype=torch.float32
+        )
 
-    def initial_weights(self, rng: np.random.Generator) -> list[Floats]:
-        return [
-            rng.normal(0, 0.1, (2, self.channels, self.types)),
-            _glorot(rng, self.features.shape[1], HIDDEN),
-            _glorot(rng, self.channels * HIDDEN, HIDDEN),
-        ]
+    def initial_weights(self, rng: np.random.Generator) -> Weights:
+        """The selectors W1 and W2 of each channel, W^aggre and W¹."""
+        selectors = torch.tensor(
+            rng.normal(0, 0.1, (2, self.channels, self.types, LANES)), dtype=torch.float32
+        )
+        return [selectors, _glorot(rng, self.features.shape[1]), _glorot(rng, self.channels * HIDDEN)]
 
-    def __call__(self, weights: Weights) -> tuple[Tensor, Tensor]:
+    def __call__(self, weights: Weights) -> tuple[list[Tensor], Tensor]:
+        """The channels of H¹, and Z."""
         selectors, first, second = weights
-        members, nodes = len(first), len(self.features)
-        outer, inner = selectors.softmax(dim=-1).unbind(dim=1)
-        mixes = outer[..., :, None] * inner[..., None, :]
-        degrees = (mixes.flatten(2) @ self.path_sums + 1)[..., None]
-        projected = (self.features @ first)[:, None]
-        hidden = ((self._paths(mixes, projected) + projected) / degrees).relu()
-        hidden = hidden.transpose(1, 2).reshape(members, nodes, -1)
-        mixed = torch.bmm(hidden, second)[:, None]
-        codes = self._paths(mixes.sum(dim=1, keepdim=True), mixed) + self.channels * mixed
-        return hidden, codes[:, 0] / degrees.sum(dim=1)
-
-    def _paths(self, mixes: Tensor, rows: Tensor) -> Tensor:
-        members, channels = mixes.shape[:2]
-        nodes = rows.shape[2]
-        steps = (self.each_type @ rows[:, 0].transpose(0, 1)).transpose(0, 1).reshape(members, self.types, -1)
-        mixed = torch.bmm(mixes.flatten(1, 2), steps).view(members, channels, self.types * nodes, HIDDEN)
-        return (self.all_types @ mixed.permute(2, 0, 1, 3)).permute(1, 2, 0, 3)
+        outer, inner = selectors.softmax(dim=2)
+        mixes = (outer[:, :, None] * inner[:, None, :]).flatten(1, 2)
+        degrees = [self.path_sums @ mix + 1 for mix in mixes]
+        projected = project(self.features, first)
+        received = self.receive @ projected
+        hidden = [
+            divide((self.send @ self.mix(received, mix)).add_(projected).relu_(), degree)
+            for mix, degree in zip(mixes, degrees, strict=True)
+        ]
+        joined = reduce(torch.add, map(transform, hidden, second.split(HIDDEN)))
+        paths = self.send @ self.mix(self.receive @ joined, mixes.sum(dim=0))
+        return hidden, divide(paths.add_(joined, alpha=self.channels), reduce(torch.add, degrees))
 
 
 Encoder = Gcn | Gtn
 
 
-def _glorot(rng: np.random.Generator, inputs: int, outputs: int) -> Floats:
-    bound = np.sqrt(6 / (inputs + outputs))
-    return rng.uniform(-bound, bound, (inputs, outputs))
+def _glorot(rng: np.random.Generator, inputs: int) -> Tensor:
+    bound = np.sqrt(6 / (inputs + HIDDEN))
+    return torch.tensor(rng.uniform(-bound, bound, (inputs, HIDDEN, LANES)), dtype=torch.float32)
 
 
-def _side_by_side(rows: Tensor, weights: Tensor) -> Tensor:
-    """`rows` times each member's matrix, as nodes × members × 10."""
-    return (rows @ weights.transpose(0, 1).flatten(1)).view(len(rows), len(weights), HIDDEN)
+def _slots(pointers: Ints, types: int) -> Ints:
+    """Numbers the rows of a compressed matrix that have entries, as types × nodes. The others are -1."""
+    used = np.diff(pointers) > 0
+    return np.where(used, np.cumsum(used) - 1, -1).reshape(types, -1)

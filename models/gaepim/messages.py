@@ -2,12 +2,15 @@
 
 import os
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.autograd.function import FunctionCtx
+
+from models.corpus import Floats, Ints
+from models.gaepim.lanes import kernel
 
 # Without this, DGL's first import writes a file in the user's home and prints to standard output.
 os.environ["DGLBACKEND"] = "pytorch"
@@ -26,8 +29,8 @@ class Adjacency:
         self.matrix = sparse.csr_array(matrix, dtype=np.float32)
         keys = self.matrix.indices.astype(np.int64) << 32 | self.matrix.data.view(np.uint32)
         copies, senders = np.unique(keys, return_inverse=True)
-        self.nodes = torch.from_numpy(copies >> 32)
-        self.weights = torch.from_numpy(copies.astype(np.uint32).view(np.float32))[:, None]
+        self.nodes = copies >> 32
+        self.weights = copies.astype(np.uint32).view(np.float32)
         columns = (
             torch.from_numpy(self.matrix.indptr).long(),
             torch.from_numpy(senders),
@@ -45,19 +48,28 @@ class Adjacency:
         return _Product.apply(rows, self)
 
     def multiply(self, rows: Tensor) -> Tensor:
-        shape = (self.matrix.shape[0], *rows.shape[1:])
         if not self.matrix.nnz:
-            return rows.new_zeros(shape)
-        messages = rows.flatten(1).index_select(0, self.nodes).mul_(self.weights)
-        return dgl.ops.copy_u_sum(self.graph, messages).view(shape)
+            return rows.new_zeros(self.matrix.shape[0], *rows.shape[1:])
+        messages = _scaled_copies(rows.detach().flatten(1).contiguous().numpy(), self.nodes, self.weights)
+        return dgl.ops.copy_u_sum(self.graph, torch.from_numpy(messages).unflatten(1, rows.shape[1:]))
+
+
+@kernel
+def _scaled_copies(rows: Floats, nodes: Ints, weights: Floats) -> Floats:
+    copies = np.empty((len(nodes), rows.shape[1]), np.float32)
+    for copy in range(len(nodes)):
+        row, weight = rows[nodes[copy]], weights[copy]
+        for column in range(len(row)):
+            copies[copy, column] = weight * row[column]
+    return copies
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(context: FunctionCtx, rows: Tensor, adjacency: Adjacency) -> Tensor:
-        context.adjacency = adjacency  # type: ignore[attr-defined]
+    def forward(context: Any, rows: Tensor, adjacency: Adjacency) -> Tensor:
+        context.adjacency = adjacency
         return adjacency.multiply(rows)
 
     @staticmethod
-    def backward(context: FunctionCtx, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.adjacency.transposed.multiply(gradient), None  # type: ignore[attr-defined]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return context.adjacency.transposed.multiply(gradient), None

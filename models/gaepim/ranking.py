@@ -1,16 +1,24 @@
 """GCNPIM and GTNPIM, from a network and its node features to scores."""
 
+import logging
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from models.corpus import Floats
-from models.gaepim.choices import Choices
-from models.gaepim.encoders import Encoder, Gcn, Gtn
-from models.gaepim.similarity import THRESHOLD, scores_from_counts, similarity_counts
-from models.gaepim.training import train
+from models.errors import ModelError
+from models.evaluation.stability import is_settled
+from models.gaepim.choices import GCN_CHOICES, GTN_CHOICES, Choices
 from models.network import Network
+
+log = logging.getLogger(__name__)
+
+FEWEST_MEMBERS = 32
+MOST_MEMBERS = 256
+MEMBERS_BETWEEN_CHECKS = 16
+CORE_SECONDS = 90
+"""The default trains no more members than fit in about this, but at least one group of eight."""
 
 
 @dataclass(frozen=True)
@@ -25,21 +33,61 @@ class Ranked:
 
 
 def gcnpim(network: Network, features: Floats, seed: int, members: int | None = None) -> Ranked:
-    return _rank(Gcn, network, features, seed, members or 16)
+    """GAEPIM with the convolutional encoder (equations 5, 11 and 12), averaged over `members` trainings.
+
+    By default members are added until the top 50 no longer depends on the seed. Where the network's size
+    stops that first, `parameters["settled"]` is false. `features` has a row of any width for each node.
+    """
+    return _rank("gcnpim", GCN_CHOICES, network, features, seed, members)
 
 
 def gtnpim(network: Network, features: Floats, seed: int, members: int | None = None) -> Ranked:
-    return _rank(Gtn, network, features, seed, members or 8)
-
-
-def _rank(kind: type[Encoder], network: Network, features: Floats, seed: int, members: int) -> Ranked:
-    choices = Choices()
-    hidden = [member.hidden for member in train(kind, network, features, choices, seed, members)]
-    counts = np.mean([similarity_counts(rows) for rows in hidden], axis=0)
-    parameters = asdict(choices) | {"members": members, "threshold": THRESHOLD}
-    return Ranked(scores_from_counts(counts, network), hidden[0], counts, parameters)
+    """As `gcnpim`, with the graph transformer encoder (equations 7 to 9)."""
+    return _rank("gtnpim", GTN_CHOICES, network, features, seed, members)
 
 
 def estimated_seconds(nodes: int, edges: int, method: str = "gtnpim") -> float:
-    """Roughly how long `method` takes on two cores, once the features exist."""
-    return 3 + {"gcnpim": 1, "gtnpim": 3}[method] * (nodes + edges / 8) / 10_000 + (nodes / 50_000) ** 2
+    """At most about how long `method` takes by default on two cores, once the features exist."""
+    return 3 + affordable_members(nodes, edges, method) * _core_seconds(nodes, edges, method) / 2
+
+
+def affordable_members(nodes: int, edges: int, method: str) -> int:
+    """The most members that the default trains. It depends on the network alone, never on the clock."""
+    fitting = int(CORE_SECONDS / _core_seconds(nodes, edges, method))
+    return min(max(fitting - fitting % 8, 8), MOST_MEMBERS)
+
+
+def _core_seconds(nodes: int, edges: int, method: str) -> float:
+    """What one member costs: training, which is linear, and equation 12, which is not."""
+    return {"gcnpim": 4e-6, "gtnpim": 14e-6}[method] * (1000 + nodes + edges / 8) + 5e-11 * nodes**2
+
+
+def _rank(
+    method: str, choices: Choices, network: Network, features: Floats, seed: int, members: int | None
+) -> Ranked:
+    # These import torch and numba, which an estimate does not need.
+    from models.gaepim.encoders import Gcn, Gtn
+    from models.gaepim.similarity import THRESHOLD, scores_from_counts, similarity_scores
+    from models.gaepim.training import train
+
+    if not network.papers or (members is not None and members < 1):
+        raise ModelError(f"{method} needs at least one paper and one member.")
+    most = members or affordable_members(network.nodes, network.simple.nnz // 2, method)
+    total, paper_scores, settled = np.zeros(network.nodes), [], False
+    trained = train(Gcn if method == "gcnpim" else Gtn, network, features, choices, seed, most)
+    for done, member in enumerate(trained, 1):
+        if done == 1:
+            embedding = member.hidden
+        scores, counts = similarity_scores(member.hidden, network)
+        total += counts
+        paper_scores.append(scores[: network.papers].astype(np.float32))
+        if done >= FEWEST_MEMBERS and (done % MEMBERS_BETWEEN_CHECKS == 0 or done == most):
+            settled = is_settled(np.array(paper_scores))
+            if settled and members is None:
+                break
+    if not settled and members is None:
+        log.info("%s stopped at %d members; another seed may change more than 3 of its top 50", method, done)
+    parameters = asdict(choices) | {"threshold": THRESHOLD, "members": done, "settled": settled}
+    if method == "gcnpim":
+        del parameters["channels"], parameters["selector_rate"]
+    return Ranked(scores_from_counts(total / done, network), embedding, total / done, parameters)

@@ -1,20 +1,25 @@
 """Trains the members of an autoencoder to tell the network's edges from its non-edges."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
+from torch.nn import functional
 
 from models.corpus import Floats, Ints
 from models.errors import ModelError
 from models.gaepim.choices import Choices
-from models.gaepim.decoder import loss_gradient
 from models.gaepim.encoders import Encoder, Weights
 from models.gaepim.held_out import joined_pairs, unjoined_pairs
+from models.gaepim.lanes import LANES
+from models.gaepim.layers import decode
 from models.network import Network
 
-SIDE_BY_SIDE = 8
+NODES_IN_TRAINING = 250_000
+"""Groups of members train at once only while their nodes add up to no more, which bounds the memory."""
 
 
 @dataclass(frozen=True)
@@ -28,21 +33,35 @@ class Member:
 def train(
     kind: type[Encoder], network: Network, features: Floats, choices: Choices, seed: int, members: int
 ) -> Iterator[Member]:
-    """Trains `members` models, each from its own random start."""
+    """Trains `members` models, each from its own random start.
+
+    They train in groups of eight, each group on one thread, so the number of cores changes no result.
+    A member is the same however many others are asked for.
+    """
     encoder = kind(network, standardized(features, network), choices)
     edges = joined_pairs(network)
-    for first in range(0, members, SIDE_BY_SIDE):
-        rng = np.random.default_rng([seed % 2**64, first])
-        starts = [encoder.initial_weights(rng) for _ in range(min(SIDE_BY_SIDE, members - first))]
-        weights = [
-            torch.tensor(np.array(parts, np.float32), requires_grad=True)
-            for parts in zip(*starts, strict=True)
-        ]
+
+    def trained(group: int) -> tuple[Floats, Floats]:
+        rng = np.random.default_rng([seed % 2**64, group])
+        weights = encoder.initial_weights(rng)
         if edges.size:
-            _descend(encoder, weights, _batches(network, edges, choices, rng), choices)
+            _descend(encoder, weights, sampled_pairs(network, edges, choices, rng), choices)
         with torch.no_grad():
             hidden, codes = encoder(weights)
-        yield from map(Member, hidden.numpy(), codes.numpy())
+        return torch.cat(hidden, dim=1).numpy(), codes.numpy()
+
+    groups = range(-(-members // LANES))
+    threads = torch.get_num_threads()
+    at_once = max(min(threads, NODES_IN_TRAINING // network.nodes), 1)
+    for wave in range(0, len(groups), at_once):
+        try:
+            with ThreadPoolExecutor(at_once, initializer=_use_one_thread) as pool:
+                results = list(pool.map(trained, groups[wave : wave + at_once]))
+        finally:
+            torch.set_num_threads(threads)
+        for group, (hidden, codes) in enumerate(results, wave):
+            for lane in range(min(LANES, members - group * LANES)):
+                yield Member(hidden[..., lane].copy(), codes[..., lane].copy())
 
 
 def standardized(features: Floats, network: Network) -> Floats:
@@ -55,28 +74,45 @@ def standardized(features: Floats, network: Network) -> Floats:
     return np.divide(features, size or 1, dtype=np.float32, order="C")
 
 
-def _batches(
+def sampled_pairs(
     network: Network, edges: Ints, choices: Choices, rng: np.random.Generator
-) -> Iterator[tuple[Ints, int]]:
+) -> Iterator[tuple[Ints, Ints]]:
+    """Each step's edges and non-edges."""
     size = min(choices.pairs, edges.shape[1])
     for _ in range(choices.steps):
-        chosen = edges[:, rng.choice(edges.shape[1], size, replace=False)]
-        yield np.concatenate([chosen, unjoined_pairs(network, size, rng)], axis=1), size
+        yield edges[:, rng.choice(edges.shape[1], size, replace=False)], unjoined_pairs(network, size, rng)
+
+
+def reconstruction_loss(codes: Tensor, edges: Ints, non_edges: Ints) -> Tensor:
+    """The sum over members of the mean cross-entropy of σ(Z_i · Z_j).
+
+    Equations 6 and 10 have edges only, which predicting 1 everywhere would satisfy.
+    """
+    logits = decode(codes, np.concatenate([edges, non_edges], axis=1))
+    labels = torch.zeros_like(logits)
+    labels[: edges.shape[1]] = 1
+    return functional.binary_cross_entropy_with_logits(logits, labels) * LANES
+
+
+def _use_one_thread() -> None:
+    # A thread's first question about its threads would otherwise restore the process's setting.
+    torch.get_num_threads()
+    torch.set_num_threads(1)
 
 
 def _descend(
-    encoder: Encoder, weights: Weights, batches: Iterator[tuple[Ints, int]], choices: Choices
+    encoder: Encoder, weights: Weights, batches: Iterator[tuple[Ints, Ints]], choices: Choices
 ) -> None:
     """Adam (Kingma and Ba 2015). `torch.optim` takes longer to import than these few weights take to train."""
-    means = [torch.zeros_like(weight) for weight in weights]
+    means = [torch.zeros_like(weight.requires_grad_()) for weight in weights]
     squares = [torch.zeros_like(weight) for weight in weights]
-    for step, (pairs, edges) in enumerate(batches, 1):
-        _, codes = encoder(weights)
-        errors = loss_gradient(codes.detach().contiguous().numpy(), np.ascontiguousarray(pairs), edges)
-        gradients = torch.autograd.grad(codes, weights, torch.from_numpy(errors))
-        rate = choices.learning_rate * min(1, 2 * (1 - (step - 1) / choices.steps))
-        for weight, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
-            mean.lerp_(gradient, 0.1)
-            square.lerp_(gradient * gradient, 0.01)
-            scale = (square / (1 - 0.99**step)).sqrt_().add_(1e-8)
-            weight.data.addcdiv_(mean, scale, value=-rate / (1 - 0.9**step))
+    for step, batch in enumerate(batches, 1):
+        gradients = torch.autograd.grad(reconstruction_loss(encoder(weights)[1], *batch), weights)
+        slowdown = min(1, 2 * (1 - (step - 1) / choices.steps))
+        unbias = 1 - choices.decay**step
+        for weight, rate, gradient, mean, square in zip(
+            weights, encoder.rates, gradients, means, squares, strict=True
+        ):
+            mean.lerp_(gradient, 1 - choices.decay)
+            square.lerp_(gradient * gradient, 1 - choices.decay)
+            weight.data.addcdiv_(mean, (square / unbias).sqrt_().add_(1e-8), value=-rate * slowdown / unbias)
