@@ -183,7 +183,7 @@ def _known_name(
         label = f"{entry.name}, {town.label}"
         return key_of(label), label, piece.rank
     elif piece.is_acronym:
-        is_abroad = country and entry.country not in ("", country)
+        is_abroad = country and not entry.is_campus and entry.country not in ("", country)
         if is_abroad or (entry.campuses and not entry.flagship):
             where = town.place if town else country
             return slug(f"{piece.label} {where}"), piece.label, Rank.BARE

@@ -13,8 +13,8 @@ from etl.names import slug
 log = logging.getLogger(__name__)
 
 AUTHOR_KEY = """source || ':' || CASE
-    WHEN lower(trim(coalesce(author_id, ''))) IN ('', 'null', 'none', 'nan') THEN paper_id || '#' || "position"
-    ELSE author_id END"""
+    WHEN lower(trim(coalesce(author_id, ''))) IN ('', 'null', 'none', 'nan')
+    THEN paper_id || '#' || "position" ELSE author_id END"""
 """An authorship's own key, in DuckDB's SQL. One without an id is nobody else."""
 
 JOINS = pa.schema([(column, pa.string()) for column in ("key", "paper", "joined", "name")])

@@ -30,6 +30,11 @@ class Corrections:
     def of(self, kind: str) -> Iterator[Correction]:
         return (row for row in self.rows if row.kind == kind)
 
+    def followed_by(self, later: "Corrections") -> "Corrections":
+        """A later correction takes the place of an earlier one that does the same to the same name."""
+        rows = {(row.kind, row.action, row.name, row.paper): row for row in (*self.rows, *later.rows)}
+        return Corrections(tuple(rows.values()))
+
     def author_names(self) -> set[str]:
         """Every key, id and name by which a correction refers to an author."""
         return {name for row in self.of("author") for name in (row.name, row.to) if name}

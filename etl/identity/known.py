@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from etl.identity.words import key_of, knowledge, tokens_of, words_of
+from etl.identity.words import key_of, knowledge, name_key, tokens_of, words_of
 from etl.names import slug
 
 
@@ -45,6 +45,20 @@ def known_name(tokens: Sequence[str], words: Sequence[str], key: str) -> Known |
             if spelling in BY_WORD_ORDER:
                 return BY_WORD_ORDER[spelling]
     return BY_KEY.get(key)
+
+
+def id_of(name: str) -> str:
+    """The id of the institution whose whole name this is, with no department or address to cut off."""
+    tokens = tokens_of(name)
+    words, kinds = words_of(tokens)
+    key = name_key(words, kinds)
+    if known := known_name(tokens, words, key):
+        return (known.flagship or known).id
+    for end in range(min(len(words) - 1, 8), 1, -1):
+        shared = known_name(tokens[:end], words[:end], name_key(words[:end], kinds[:end]))
+        if shared and (campus := shared.campuses.get(words[end + (kinds[end] == "o") :])):
+            return campus.id
+    return key
 
 
 def _entry(name: str, country: str) -> Known:

@@ -1,21 +1,15 @@
-"""Which organizations or venues each raw string names, after the source's ids and the user's corrections."""
+"""Which organizations or venues each raw string names, and what the source's ids say of them."""
 
-import logging
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from etl.identity.corrections import Correction
-from etl.names import fold, slug
-
-log = logging.getLogger(__name__)
-
 LINKS = pa.schema([("row", pa.int64()), ("id", pa.string())])
+_HOMES = pa.schema([("source_id", pa.string()), ("home", pa.string())])
 # These sources give a string once for each institution in it. The others give one id for the whole string.
 _LISTING_SOURCES = ("ror:", "openalex:")
 _OWNERS_SHARE = 2 / 3
@@ -29,6 +23,7 @@ class Links:
     """A `row` of the mentions, and an `id` that it names."""
     names: dict[str, str]
     """The name to show for each id."""
+    replaced: dict[str, str | None] = field(default_factory=dict)
 
     def lists(self) -> pa.ListArray:
         """The distinct ids of each mention, in the order in which it names them."""
@@ -49,10 +44,17 @@ class Links:
 
     def replace(self, targets: dict[str, str | None]) -> None:
         """Gives each id its target's place, or removes it where the target is None."""
+        self.replaced |= targets
         ids = self.pairs["id"]
         at = pc.index_in(ids, pa.array(list(targets), pa.string()))
         replaced = pc.if_else(pc.is_valid(at), pa.array(list(targets.values()), pa.string()).take(at), ids)
         self.pairs = self.pairs.set_column(1, "id", replaced).drop_null()
+
+    def successor(self, id: str | None) -> str | None:
+        """What an id has become."""
+        while id is not None and id in self.replaced:
+            id = self.replaced[id]
+        return id
 
 
 def use_source_ids(links: Links) -> None:
@@ -71,9 +73,9 @@ def use_source_ids(links: Links) -> None:
     database.register("given", given.append_column("row", pa.array(np.arange(len(given)))))
     database.register("pairs", links.pairs.append_column("place", pa.array(np.arange(len(links.pairs)))))
     votes = database.sql("""
-        SELECT source_id, id, sum(count / named) AS votes
+        SELECT source_id, id, round(sum(count / named), 6) AS votes
         FROM (SELECT *, count(*) OVER (PARTITION BY row) AS named FROM pairs) JOIN given USING (row)
-        WHERE source_id IS NOT NULL GROUP BY ALL ORDER BY round(votes, 6) DESC, source_id, id""").fetchall()
+        WHERE source_id IS NOT NULL GROUP BY ALL ORDER BY votes DESC, source_id, id""").fetchall()
     homes, owners, merged = _owners(votes)
     spellings = database.sql("""
         SELECT source_id, arg_min(name, (name IS NULL, -count, length(name), name))
@@ -97,10 +99,7 @@ def use_source_ids(links: Links) -> None:
         .to_arrow_table()
         .cast(LINKS)
     )
-    links.replace({**owners, **merged})
-
-
-_HOMES = pa.schema([("source_id", pa.string()), ("home", pa.string())])
+    links.replace({id: owner for id, owner in (owners | merged).items() if id != owner})
 
 
 def _owners(votes: list[tuple[str, str, float]]) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
@@ -119,93 +118,3 @@ def _owners(votes: list[tuple[str, str, float]]) -> tuple[dict[str, str], dict[s
         if is_owner and owners.setdefault(key, source_id) != source_id:
             merged[source_id] = owners[key]
     return homes, owners, merged
-
-
-def correct(links: Links, corrections: Iterable[Correction]) -> None:
-    """Applies the corrections in order. One that matches nothing is reported, and changes nothing."""
-    corrector = None
-    for correction in corrections:
-        corrector = corrector or _Corrector(links)
-        if not corrector.apply(correction):
-            log.warning(
-                "No %s matches %r, so its %s waits.", correction.kind, correction.name, correction.action
-            )
-
-
-class _Corrector:
-    def __init__(self, links: Links) -> None:
-        self.links = links
-        self.strings = pc.utf8_trim_whitespace(links.mentions["name"].cast(pa.string()))
-        self.ids = set(pc.unique(links.pairs["id"]).to_pylist())
-        self.by_name: dict[str, set[str]] = defaultdict(set)
-        for id in self.ids:
-            self.by_name[fold(links.names[id])].add(id)
-        self.merged: dict[str, str] = {}
-
-    def apply(self, correction: Correction) -> bool:
-        if correction.action == "split":
-            return self.move(
-                pc.match_substring(self.strings, correction.name, ignore_case=True), correction.to
-            )
-        found = self.find(correction.name)
-        if not found and correction.action == "merge":
-            return self.move(pc.equal(self.strings, correction.name), correction.to)
-        if correction.action == "rename":
-            for id in found:
-                self.name(id, correction.to)
-        elif correction.action == "drop":
-            self.links.replace(dict.fromkeys(found))
-        else:
-            target = self.target(correction.to)
-            self.merged |= {id: target for id in found if id != target}
-            self.links.replace(dict.fromkeys(found, target))
-        return bool(found)
-
-    def find(self, text: str) -> list[str]:
-        """The ids that an id, a shown name, or a raw string with one meaning stands for."""
-        found = {text} & self.ids or self.by_name.get(fold(text) or text)
-        if not found:
-            spelled = set(self.pairs_of(pc.equal(self.strings, text))["id"].to_pylist())
-            found = spelled if len(spelled) == 1 else set()
-        return sorted({self.current(id) for id in found})
-
-    def current(self, id: str) -> str:
-        while id in self.merged:
-            id = self.merged[id]
-        return id
-
-    def target(self, text: str, *, apart_from: str | None = None) -> str:
-        if found := [id for id in self.find(text) if id != apart_from]:
-            return found[0]
-        id = slug(text) or text
-        while id in self.ids:
-            id += "-2"
-        self.ids.add(id)
-        self.name(id, text)
-        return id
-
-    def name(self, id: str, text: str) -> None:
-        self.links.names[id] = text
-        self.by_name[fold(text)].add(id)
-
-    def pairs_of(self, matches: pa.ChunkedArray) -> pa.Table:
-        return self.links.pairs.filter(matches.take(self.links.pairs["row"]))
-
-    def move(self, matches: pa.ChunkedArray, to: str) -> bool:
-        """The matching strings name `to`. One that names several loses only what most of them name."""
-        matches = matches.fill_null(False)
-        rows = np.flatnonzero(matches.to_numpy())
-        if not len(rows):
-            return False
-        pairs = self.links.pairs
-        counts = Counter(self.pairs_of(matches)["id"].to_pylist())
-        old = min(counts, key=lambda id: (-counts[id], id), default=None)
-        target = self.target(
-            to, apart_from=old if old and fold(self.links.names[old]) != fold(to) and old != to else None
-        )
-        named = pairs["row"].to_numpy()
-        is_alone = np.bincount(named, minlength=len(matches))[named] == 1
-        leaves = matches.to_numpy()[named] & (is_alone | pc.equal(pairs["id"], old or "").to_numpy())
-        moved = pa.table([rows, pa.repeat(target, len(rows))], schema=LINKS)
-        self.links.pairs = pa.concat_tables([pairs.filter(~leaves), moved])
-        return True

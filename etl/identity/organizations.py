@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 
 from etl.identity.affiliations import NAMINGS, read_affiliations
+from etl.identity.correcting import correct
 from etl.identity.corrections import Corrections
-from etl.identity.known import BY_ID
-from etl.identity.links import LINKS, Links, correct, use_source_ids
+from etl.identity.known import BY_ID, id_of
+from etl.identity.links import LINKS, Links, use_source_ids
 from etl.identity.parts import Rank
 from etl.identity.ror import Registry, read_ror
 from etl.identity.spellings import Spelling, join_spellings
@@ -21,6 +22,7 @@ from etl.workers import cores, starmap
 SHARD = 100_000
 _NAMESAKE_SHARE, _NAMESAKE_STRINGS = 0.15, 25
 
+_JOINS = pa.schema([("key", pa.string()), ("joined", pa.string())])
 _SPELLINGS = """
     WITH labels AS (
         SELECT key, arg_min(label, (is_poor, -n, label)) AS label FROM (
@@ -59,6 +61,7 @@ def resolve_organizations(
     spellings = {row[0]: Spelling(*row) for row in database.sql(_SPELLINGS).fetchall()}
     links = Links(mentions, namings.select(["row", "key"]).rename_columns(["row", "id"]), {})
     joins = join_spellings(spellings)
+    links.replaced |= {key: joined for key, joined in joins.items() if key != joined}
     database.register("joins", pa.table([list(joins), list(joins.values())], schema=_JOINS))
     places = _part_namesakes(database, links, spellings)
     registry = Registry(read_ror(ror)) if ror else None
@@ -68,11 +71,8 @@ def resolve_organizations(
     if registry:
         links.names |= registry.names
     _tell_apart(links)
-    correct(links, corrections.of("organization"))
+    correct(links, corrections.of("organization"), id_of)
     return mentions.append_column("organizations", links.lists()), links.named()
-
-
-_JOINS = pa.schema([("key", pa.string()), ("joined", pa.string())])
 
 
 def _read(mentions: pa.Table) -> pa.Table:
@@ -111,7 +111,8 @@ def _part_namesakes(
     schema = pa.schema([(column, pa.string()) for column in ("key", "country", "id")])
     database.register("apart", pa.Table.from_pylist(apart, schema))
     pairs = database.sql("""
-        SELECT row, coalesce(id, key) AS id FROM joined LEFT JOIN apart USING (key, country) ORDER BY position""")
+        SELECT row, coalesce(id, key) AS id FROM joined LEFT JOIN apart USING (key, country)
+        ORDER BY position""")
     links.pairs = pairs.to_arrow_table().cast(LINKS)
     return places | {key: (key, homes.get(key) or it.country, it.place) for key, it in spellings.items()}
 

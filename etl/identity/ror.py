@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import ijson
 
 from etl.errors import InputError
 from etl.files import members
-from etl.identity.known import known_name
-from etl.identity.words import key_of, name_key, tokens_of, words_of
+from etl.identity.known import id_of
+from etl.identity.words import key_of
 from etl.names import fold
 
 _SAME_COUNTRY = {"HK": "CN", "MO": "CN"}
@@ -38,9 +38,9 @@ def read_ror(path: Path) -> list[Record]:
             start = member.peek(200).lstrip(b"\xef\xbb\xbf \t\r\n")
             if not start.startswith((b"[", b"id,", b'"id",')):
                 continue
-            text = io.TextIOWrapper(io.BufferedReader(member), encoding="utf-8-sig", newline="")
+            text = io.TextIOWrapper(member, encoding="utf-8-sig", newline="")
             try:
-                if records := list(_from_json(member) if start[:1] == b"[" else _from_csv(text)):
+                if records := list(_from_json(text) if start[:1] == b"[" else _from_csv(text)):
                     return records
             except (ijson.JSONError, csv.Error, ValueError, LookupError, TypeError, AttributeError) as error:
                 reason = (
@@ -70,8 +70,9 @@ def _record(address: str, name: str, others: list[str], country: str | None, cit
     return Record(f"ror:{address.rpartition('/')[2]}", name, others, country or "", city or "")
 
 
-def _from_json(stream: Any) -> Iterator[Record]:
-    for item in ijson.items(stream, "item"):
+def _from_json(text: io.TextIOWrapper) -> Iterator[Record]:
+    blocks = iter(lambda: text.read(1 << 16).encode(), b"")
+    for item in ijson.items(ijson.from_iter(blocks), "item"):
         if item.get("status") == "withdrawn":
             continue
         if "names" in item:
@@ -111,7 +112,7 @@ class Registry:
         self.by_key: dict[str, dict[str, Record]] = defaultdict(dict)
         for record in records:
             for name in (record.name, *record.others):
-                self.by_key[_key(name)][record.id] = record
+                self.by_key[id_of(_COUNTRY_AFTER_NAME.sub("", name))][record.id] = record
 
     def match(
         self, places: Mapping[str, tuple[str, str, str]], names: Mapping[str, str]
@@ -133,16 +134,3 @@ class Registry:
             if len(fits) == 1:
                 matches[id] = fits[0].id
         return matches
-
-
-def _key(name: str) -> str:
-    tokens = tokens_of(_COUNTRY_AFTER_NAME.sub("", name))
-    words, kinds = words_of(tokens)
-    key = name_key(words, kinds)
-    if known := known_name(tokens, words, key):
-        return (known.flagship or known).id
-    for end in range(len(words) - 1, 1, -1):
-        shared = known_name(tokens[:end], words[:end], name_key(words[:end], kinds[:end]))
-        if shared and (campus := shared.campuses.get(words[end + (kinds[end] == "o") :])):
-            return campus.id
-    return key

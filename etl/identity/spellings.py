@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from etl.identity.known import BY_ID, BY_KEY
 from etl.identity.parts import Rank
-from etl.identity.words import name_key, tokens_of, words_of
+from etl.identity.words import name_key, region_keys, tokens_of, words_of
 
 # Romanized names of different towns there often differ by one letter, as Changzhou and Cangzhou do.
 _CLOSE_SPELLINGS = frozenset({"CN", "TW", "JP", "KR", "VN", "IN", ""})
@@ -63,7 +63,7 @@ def _meant(spelling: Spelling, spellings: Mapping[str, Spelling]) -> str | None:
         if whole and (not spelling.country or whole.country in ("", spelling.country)):
             return spelling.whole
     if spelling.rank == Rank.BARE:
-        if spelling.as_town * 2 >= spelling.strings:
+        if spelling.as_town * 2 >= spelling.strings or spelling.key in region_keys():
             return None
         university = spellings.get(f"{spelling.key}-university")
         if university and spelling.place and spelling.place == university.place:

@@ -9,13 +9,15 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from etl.identity.correcting import correct
 from etl.identity.corrections import Corrections
-from etl.identity.links import LINKS, Links, correct, use_source_ids
+from etl.identity.links import LINKS, Links, use_source_ids
 from etl.names import fold
 
 LONGEST_VENUE = 500
 _ORDINAL = (
-    r"\d+(?:st|nd|rd|th)|(?:(?:twenty|thirty|forty|fifty)[- ]?)?(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)"
+    r"\d+(?:st|nd|rd|th)|(?:(?:twenty|thirty|forty|fifty)[- ]?)?"
+    r"(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)"
     r"|tenth|eleventh|twelfth|\w+teenth|\w+tieth"
 )
 _EDITION = re.compile(
@@ -65,9 +67,11 @@ def resolve_venues(mentions: pa.Table, corrections: Corrections) -> tuple[pa.Tab
         pa.Table.from_pylist(pairs, LINKS),
         names,
     )
-    links.replace({key: joins.get(joined, joined) for key, joined in joins.items()})
+    links.replace(
+        {key: last for key, joined in joins.items() if (last := joins.get(joined, joined)) not in joins}
+    )
     use_source_ids(links)
-    correct(links, corrections.of("venue"))
+    correct(links, corrections.of("venue"), lambda name: _read(name).key)
     venues = pc.list_element(pc.list_slice(links.lists(), 0, 1, return_fixed_size_list=True), 0)
     return mentions.append_column("venue", venues), links.named()
 

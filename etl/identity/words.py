@@ -10,7 +10,7 @@ A kind is one character, so that the grammar of a name is a regular expression o
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import pycountry
@@ -19,7 +19,7 @@ from rapidfuzz.distance import OSA
 
 from etl.names import unaccented
 
-TOKEN = re.compile(r"(?:AT?|R)&[A-Z]\b|[A-Za-z][A-Za-z\d']*|\d+|&|[^\W\x00-\x7f]+")
+TOKEN = re.compile(r"(?:AT?|R)&[A-Z]\b|[DLdl](?=')|[A-Za-z][A-Za-z\d']*|\d+|&|[^\W\x00-\x7f]+")
 _DOTTED = re.compile(r"\b[A-Z](?:\. ?[A-Z]\b)+\.?")
 _AMPERSAND = re.compile(r"\b(A|AT|R) ?(?:&|and) ?([MTDF])\b")
 _SUBJECT_ENDING = re.compile(r".{3}(?:olog(?:y|ie|ia|ical)|ics|istry|graphy|iatry|ation|ations)$")
@@ -151,3 +151,9 @@ COUNTRIES, STATES = _regions()
 def country_name(code: str) -> str:
     country = pycountry.countries.get(alpha_2=code)
     return getattr(country, "common_name", None) or getattr(country, "name", code)
+
+
+@cache
+def region_keys() -> frozenset[str]:
+    """The keys of all the provinces and districts of ISO 3166, among which are most large cities."""
+    return frozenset(key_of(region.name.removesuffix(" Shi")) for region in pycountry.subdivisions)

@@ -1,0 +1,5 @@
+// The organizations with the most papers.
+MATCH (organization:Organization)
+RETURN organization.id AS id, organization.name AS name, COUNT { (organization)<-[:AFFILIATED_WITH]-() } AS papers
+ORDER BY papers DESC, id
+LIMIT $limit

@@ -1,0 +1,116 @@
+"""`fieldrank organizations`: what was merged, what may be double, and the user's corrections."""
+
+from pathlib import Path
+
+import click
+
+from fieldrank import output
+from fieldrank.options import FILE, prints_tables, workspace
+from fieldrank.table import Table
+
+_limit_option = click.option(
+    "-n", "limit", type=click.IntRange(1), default=30, show_default=True, help="Rows."
+)
+_all_option = click.option("--all", "every", is_flag=True, help="Every row.")
+
+
+@click.group(invoke_without_command=True)
+@_limit_option
+@_all_option
+@click.option("--format", type=click.Choice(output.FORMATS), default="table", help="How to print the rows.")
+def organizations(limit: int, every: bool, format: str) -> None:
+    """Show which affiliations were merged into each organization, and correct it.
+
+    \b
+    Example:
+      fieldrank organizations -n 10
+    """
+    if not click.get_current_context().invoked_subcommand:
+        from fieldrank.organizations import merged
+
+        output.show([merged(workspace(), None if every else limit)], format)
+
+
+@organizations.command()
+@click.argument("name")
+@prints_tables
+def show(name: str) -> Table:
+    """List every spelling of one organization, given by name or id.
+
+    \b
+    Example:
+      fieldrank organizations show "University of Utah"
+    """
+    from fieldrank.organizations import spellings_of
+
+    return spellings_of(workspace(), name)
+
+
+@organizations.command()
+@click.argument("kind", type=click.Choice(["organizations", "venues", "authors"]), default="organizations")
+@_limit_option
+@_all_option
+@prints_tables
+def doubles(kind: str, limit: int, every: bool) -> Table:
+    """List pairs that may be one. As CSV, the rows are a corrections file.
+
+    \b
+    Example:
+      fieldrank organizations doubles authors --format csv
+    """
+    from fieldrank.organizations import doubles
+
+    return doubles(workspace(), kind.removesuffix("s"), None if every else limit)
+
+
+@organizations.command()
+@click.argument("file", type=FILE)
+@click.option("--replace", is_flag=True, help="Forget the earlier corrections.")
+@prints_tables
+def correct(file: Path, replace: bool) -> Table:
+    """Merge, split, rename or drop organizations, venues and authors, now and at every later load.
+
+    FILE is a CSV file with the columns kind, action, name and to.
+
+    \b
+    Example:
+      fieldrank organizations correct corrections.csv
+    """
+    from fieldrank.identity import correct
+
+    return correct(workspace(), file, replace=replace)
+
+
+@organizations.command()
+@prints_tables
+def corrections() -> Table:
+    """List the stored corrections.
+
+    \b
+    Example:
+      fieldrank organizations corrections --format csv
+    """
+    from fieldrank.identity import corrections
+
+    return corrections(workspace())
+
+
+@organizations.command()
+@click.argument("file", type=FILE, required=False)
+@click.option("--forget", is_flag=True, help="Stop using the stored registry.")
+@prints_tables
+def ror(file: Path | None, forget: bool) -> Table:
+    """Match organizations to a ROR data file, now and at every later load.
+
+    \b
+    Example:
+      fieldrank organizations ror ror-data.zip
+    """
+    from fieldrank.identity import use_ror
+
+    if bool(file) == forget:
+        raise click.UsageError("Give either a ROR data file or --forget.")
+    return use_ror(workspace(), file)
+
+
+COMMANDS = [organizations]

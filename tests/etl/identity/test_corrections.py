@@ -1,0 +1,29 @@
+import pytest
+
+from etl.errors import InputError
+from etl.identity.corrections import Correction, read_corrections
+
+
+def test_the_kind_defaults_to_organization(tmp_path):
+    (path := tmp_path / "c.csv").write_text("Kind;Action;Name;To\n;Merge;A, B;C\nVenues;drop;D\n")
+    assert read_corrections(path).rows == (
+        Correction("organization", "merge", "A, B", "C"),
+        Correction("venue", "drop", "D"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("paper,merge,a,b", "kind"),
+        ("venue,join,a,b", "action"),
+        ("venue,merge,,b", "empty"),
+        ("venue,merge,a,", "needs a name"),
+        ("venue,drop,a,b", "takes nothing"),
+        ("author,split,a,b", "paper"),
+    ],
+)
+def test_a_faulty_row_is_named(tmp_path, row, cause):
+    (path := tmp_path / "c.csv").write_text(f"kind,action,name,to\n{row}\n")
+    with pytest.raises(InputError, match=f"line 2: .*{cause}"):
+        read_corrections(path)

@@ -1,0 +1,37 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from etl.names import fold, person_key
+
+
+def test_fold_drops_case_accents_and_punctuation_but_keeps_other_scripts():
+    assert fold("  D’Amélio-Groß, Łukasz ") == "damelio gross lukasz"
+    assert fold("Cafe\u0301 ﬁne") == fold("CAFÉ fine")
+    assert fold("王伟") != fold("王薇")
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["Anna B. van Dalen", "van Dalen, A.B.", "A. VAN DALEN", "van Dalen AB", "A.B.van Dalen"],
+        ["Jörg Müller", "Joerg Mueller", "J. Muller", "Müller J", "Prof. Dr. Jörg Müller"],
+        ["Wei Li 0003", "WEI LI", "Li, Wei", "Li W.", "W LI"],
+        ["Tom Ford Jr.", "Ford, Tom, Jr.", "Tom Ford, Jr.", "Tom Ford III"],
+        ["Jean-Luc O'Neil", "O’Neil, J.-L.", "ONeil J-L", "JL O'Neil"],
+    ],
+)
+def test_the_usual_spellings_of_a_name_share_a_key(spellings):
+    assert len({person_key(name) for name in spellings}) == 1
+
+
+def test_other_people_have_other_keys_and_no_name_has_none():
+    assert len({person_key(name) for name in ("Ann Lee", "Bo Lee", "Ann Li", "Lee")}) == 4
+    assert person_key(None) == person_key(" , ") == ""
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text())
+def test_any_text_folds_to_words_and_has_a_key(text):
+    assert fold(text) == " ".join(fold(text).split())
+    assert person_key(text) == person_key(text).strip()
