@@ -58,7 +58,7 @@ class Gtn:
     """Equations 7 to 9, with no product of two adjacency matrices.
 
     Q1·Q2·U is Σ_l A_l (Σ_k w1_l·w2_k · A_k·U). So each node gathers what reaches it by each type k, mixes
-    those sums for each type l, and sends them on. Ã_H takes one such pass too, with the channels' mixes added.
+    those sums for each type l, and sends them on. Ã_H takes one such pass, with the channels' mixes added.
     """
 
     def __init__(self, network: Network, features: Floats, choices: Choices) -> None:

@@ -60,7 +60,7 @@ def joined_pairs(network: Network) -> Ints:
 
 
 def unjoined_pairs(network: Network, count: int, rng: np.random.Generator) -> Ints:
-    """`count` uniform draws from the pairs of two nodes that are not neighbours; none if there is no such pair."""
+    """`count` uniform draws from the pairs that are not neighbours, or none if there is no such pair."""
     nodes = network.nodes
     found = [np.empty((2, 0), np.int64)]
     if network.simple.nnz >= nodes * (nodes - 1):

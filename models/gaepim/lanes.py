@@ -23,7 +23,10 @@ kernel = numba.njit(cache=True, nogil=True)
 
 @intrinsic
 def _add_product(_: Any, into: Any, i: Any, left: Any, j: Any, right: Any, k: Any) -> Any:
-    """`into[i] += left[j] * right[k]`, with each array seen as rows of eight. numba will not vectorize so short a loop."""
+    """`into[i] += left[j] * right[k]`, with each array seen as rows of eight.
+
+    numba unrolls so short a loop and leaves it scalar, so this names the vector type itself.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         vector = ir.VectorType(ir.FloatType(), LANES)

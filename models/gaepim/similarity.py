@@ -91,7 +91,7 @@ def _blas() -> ThreadpoolController:
 
 
 def _alike_together(unit: Floats, members: Ints) -> Ints:
-    """`members`, reordered so that each tile is a narrow cone: halved again and again along the widest spread."""
+    """`members`, halved again and again along their widest spread, so that each tile is a narrow cone."""
     if len(members) <= TILE:
         return members
     rows = unit[members]

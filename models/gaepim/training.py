@@ -1,5 +1,7 @@
 """Trains the members of an autoencoder to tell the network's edges from its non-edges."""
 
+import ctypes
+import platform
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,7 +16,7 @@ from models.errors import ModelError
 from models.gaepim.choices import Choices
 from models.gaepim.encoders import Encoder, Weights
 from models.gaepim.held_out import joined_pairs, unjoined_pairs
-from models.gaepim.lanes import LANES
+from models.gaepim.lanes import HIDDEN, LANES
 from models.gaepim.layers import decode
 from models.network import Network
 
@@ -38,6 +40,7 @@ def train(
     They train in groups of eight, each group on one thread, so the number of cores changes no result.
     A member is the same however many others are asked for.
     """
+    _keep_freed_memory()
     encoder = kind(network, standardized(features, network), choices)
     edges = joined_pairs(network)
 
@@ -65,13 +68,18 @@ def train(
 
 
 def standardized(features: Floats, network: Network) -> Floats:
-    """The features times one number, so that their size does not decide how fast training moves."""
+    """The features centred, then times one number that gives rows a mean squared length of 10.
+
+    The encoders have no bias, so features far from zero would switch every ReLU on or off together.
+    """
     if features.ndim != 2 or len(features) != network.nodes or not np.isfinite(features).all():
         raise ModelError(
             f"The features must be one row of finite numbers for each of {network.nodes:,} nodes."
         )
-    size = np.sqrt(np.einsum("ij,ij->", features, features, dtype=np.float64) / max(features.size, 1))
-    return np.divide(features, size or 1, dtype=np.float32, order="C")
+    centred = np.subtract(features, features.mean(axis=0, dtype=np.float64), dtype=np.float32, order="C")
+    squares = np.einsum("ij,ij->", centred, centred, dtype=np.float64)
+    centred *= np.sqrt(HIDDEN * len(centred) / squares) if squares else 0
+    return centred
 
 
 def sampled_pairs(
@@ -94,6 +102,17 @@ def reconstruction_loss(codes: Tensor, edges: Ints, non_edges: Ints) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, labels) * LANES
 
 
+def _keep_freed_memory() -> None:
+    """Lets glibc keep 64 MB a thread for reuse.
+
+    It would hand every step's arrays back to the system, and faulting them in again is a third of the time.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for setting, megabytes in ((trim_threshold, 128), (top_pad, 64), (mmap_threshold, 32)):
+            ctypes.CDLL(None).mallopt(setting, megabytes << 20)
+
+
 def _use_one_thread() -> None:
     # A thread's first question about its threads would otherwise restore the process's setting.
     torch.get_num_threads()
@@ -103,7 +122,7 @@ def _use_one_thread() -> None:
 def _descend(
     encoder: Encoder, weights: Weights, batches: Iterator[tuple[Ints, Ints]], choices: Choices
 ) -> None:
-    """Adam (Kingma and Ba 2015). `torch.optim` takes longer to import than these few weights take to train."""
+    """Adam (Kingma and Ba 2015). `torch.optim` would cost seconds, since it imports torch's compiler."""
     means = [torch.zeros_like(weight.requires_grad_()) for weight in weights]
     squares = [torch.zeros_like(weight) for weight in weights]
     for step, batch in enumerate(batches, 1):
