@@ -27,7 +27,7 @@ _CHUNK_PAPERS = 5_000
 _PAPERS_PER_TOPIC = 500
 _PAPERS_PER_VENUE = 110
 _PAPERS_PER_INSTITUTION = 200
-_MEAN_REFERENCES = 12.9
+_MEAN_REFERENCES = 13.0
 """Drawn for the three papers in four that have any. With repeats removed, it gives V13's 9.0 a paper."""
 _FIRST_YEAR, _LAST_YEAR, _GROWTH = 1950, 2021, 0.085
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -53,9 +54,13 @@ def read_list(
         wanted = " and ".join(required) or " or ".join(optional)
         raise InputError(f"{path} has no header row that names {wanted}. Put one above the rows.")
     columns = [*required, *optional]
-    if repeated := [column for column in columns if header.names.count(_key(column)) > 1]:
+    if repeated := [column for column in columns if header.names.count(label_key(column)) > 1]:
         raise InputError(f"{path}, line {header.line}: two columns are named {repeated[0]}. Rename one.")
-    places = {column: header.names.index(_key(column)) for column in columns if _key(column) in header.names}
+    places = {
+        column: header.names.index(label_key(column))
+        for column in columns
+        if label_key(column) in header.names
+    }
     lines.seek(0)
     rows = []
     for line, cells in _split(path, islice(lines, header.line, None), header):
@@ -65,7 +70,7 @@ def read_list(
                 f"Put double quotes around a value that holds {header.separator!r}."
             )
         found = {column: cells[place] for column, place in places.items() if place < len(cells)}
-        is_header_again = all(_key(cell) == _key(column) for column, cell in found.items())
+        is_header_again = all(label_key(cell) == label_key(column) for column, cell in found.items())
         if any(found.values()) and not is_header_again:
             rows.append(Row(line, dict.fromkeys(columns, "") | found))
     return rows
@@ -73,11 +78,13 @@ def read_list(
 
 def find_header(lines: Sequence[str], required: Sequence[str], optional: Sequence[str] = ()) -> Header | None:
     """The first of `lines` that is a header for these columns, split by the separator that finds most."""
-    needed, wanted = set(map(_key, required)), set(map(_key, [*required, *optional]))
+    needed, wanted = set(map(label_key, required)), set(map(label_key, [*required, *optional]))
     for number, line in enumerate(lines, 1):
         line = line[: csv.field_size_limit()].rstrip("\r\n")
         headers = [
-            Header(number, separator, [_key(name) for name in next(csv.reader([line], delimiter=separator))])
+            Header(
+                number, separator, [label_key(name) for name in next(csv.reader([line], delimiter=separator))]
+            )
             for separator in _SEPARATORS
         ]
         best = max(headers, key=lambda header: len(wanted.intersection(header.names)))
@@ -93,7 +100,7 @@ def _split(path: Path, lines: Iterator[str], header: Header) -> Iterator[tuple[i
     line = header.line + 1
     try:
         for cells in reader:
-            yield line, [cell.strip() for cell in cells]
+            yield line, [cell.replace("\xa0", " ").replace("\0", "").strip() for cell in cells]
             line = header.line + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: {error}. Check the double quotes in that row.") from None
@@ -119,5 +126,6 @@ def _text(path: Path, errors: str) -> str:
     return _SPACE_AFTER_QUOTED.sub(r"\1", text) if '" ' in text else text
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).casefold()
+def label_key(name: str) -> str:
+    """A column's name or a label, without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold()

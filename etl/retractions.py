@@ -5,10 +5,12 @@ from pathlib import Path
 
 from etl.doi import normalize_doi
 from etl.dumps.formats import recognize
+from etl.errors import InputError
 from etl.files import members
-from etl.lists import HEADER_LINES, find_header, read_list
+from etl.lists import HEADER_LINES, find_header, label_key, read_list
 
 _DOI, _NATURE = "OriginalPaperDOI", "RetractionNature"
+_NATURES = ("Retraction", "Reinstatement", "Correction", "Expression of concern")
 
 
 def is_retraction_list(path: Path) -> bool:
@@ -28,10 +30,12 @@ def read_retractions(path: Path) -> set[str]:
     Corrections and expressions of concern are no retractions. A list that names no nature is one of
     retractions alone.
     """
-    dois: dict[str, set[str]] = {"retraction": set(), "reinstatement": set()}
+    dois: dict[str, set[str]] = {label_key(nature): set() for nature in _NATURES}
     # Only DOIs and natures are used, so a stray byte in a title must not cost the list.
     for row in read_list(path, [_DOI], [_NATURE], errors="replace"):
-        nature = row[_NATURE].casefold() or "retraction"
-        if nature in dois and (doi := normalize_doi(row[_DOI])):
+        nature = label_key(row[_NATURE]) or "retraction"
+        if nature not in dois:
+            raise InputError(f"{path}, line {row.line}: {row[_NATURE]!r} is none of {', '.join(_NATURES)}.")
+        if doi := normalize_doi(row[_DOI]):
             dois[nature].add(doi)
     return dois["retraction"] - dois["reinstatement"]

@@ -54,7 +54,7 @@ def in_threads(
 def starmap(
     function: Callable[..., T], calls: Iterable[tuple[Any, ...]], workers: int
 ) -> Generator[T, None, None]:
-    """`in_threads` with a process behind each thread. The function must be importable, and not need pandas."""
+    """`in_threads` with a process behind each thread, for an importable function that needs no pandas."""
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
     def call(*arguments: Any) -> T:

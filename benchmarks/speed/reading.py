@@ -68,7 +68,7 @@ def _tiny_dump(inputs: "Inputs") -> Path:
 def _ours(inputs: "Inputs") -> Work:
     stage([_tiny_dump(inputs)], inputs.scratch())
     dump = inputs.dump
-    return Work(lambda: stage([dump], inputs.scratch()))
+    return Work(lambda: f"{stage([dump], inputs.scratch()).files[0].records:,} records")
 
 
 def _peer(inputs: "Inputs") -> Work:
@@ -79,7 +79,7 @@ def _peer(inputs: "Inputs") -> Work:
 
 def _peer_parsing(inputs: "Inputs") -> Work:
     dump = inputs.dump
-    return Work(lambda: sum(1 for _ in _records(dump)))
+    return Work(lambda: f"{sum(1 for _ in _records(dump)):,} records")
 
 
 CASES = [

@@ -59,9 +59,11 @@ def _records(shard: Shard) -> Iterator[tuple[int, _Lines]]:
                 lines = _Lines(list)
             start = start if lines else number
             lines[tag].append(text[found.end() :].strip())
-        elif text and tag == "#!":
+            is_after_blank = False
+        elif not text:
+            is_after_blank = True
+        elif tag == "#!":
             lines[tag].append(text)
-        is_after_blank = not text
     if lines:
         yield start, lines
 

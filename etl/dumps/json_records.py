@@ -57,7 +57,7 @@ def first_records(member: Member) -> list[dict[str, Any]]:
             return records
     if not _OBJECT.match(head, start.end()):
         raise _unending(Shard(head, member.name, 1), start.end())
-    return []
+    raise InputError(f"{member.name} is damaged: it begins like JSON, but its first records are not valid.")
 
 
 def shards(member: Member) -> Iterator[Shard]:
@@ -69,9 +69,7 @@ def shards(member: Member) -> Iterator[Shard]:
     def last_boundary(data: bytes) -> int:
         if opening and (found := data.rfind(opening)) > 0:
             return found + len(opening) - 1
-        return max(
-            (start + len(piece) for start, piece in _scan(data) if _OBJECT.fullmatch(piece)), default=0
-        )
+        return max((start for start, _ in _scan(data)), default=0)
 
     is_array = head.lstrip().startswith(b"[")
     for shard in cut(member, last_boundary, opening):
@@ -173,7 +171,7 @@ def _require_ending(shard: Shard, is_array: bool) -> None:
     data = shard.data
     found = data.rfind(shard.context) if shard.context else -1
     start = found + len(shard.context) - 1 if found >= 0 else 0
-    # In an array of lines, a last line of its own shows that the file is whole even if its last record is not.
+    # A bracket on a last line of its own shows that the file is whole, even if its last record is not.
     if is_array and shard.context and data[-4096:].rstrip().endswith(b"\n]"):
         return
     for offset, text in _scan(data[start:]):

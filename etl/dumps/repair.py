@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
@@ -17,16 +18,19 @@ MAX_NESTING = 32
 """Real records nest 7 deep."""
 STRING = rb'"(?:[^"\\]++|\\.)*+"?'
 
-_SHELL_VALUE = re.compile(
-    b"(" + STRING + rb')|Number(?:Int|Long|Decimal)\("?(-?[\d.]+)"?\)|(?:ObjectId|ISODate)\(("[\w:.+-]*")\)'
+# Splitting by this keeps each string and each wrapped value, and drops the rest of a match.
+_NOT_JSON = re.compile(
+    b"(" + STRING + b")"
+    rb'|Number(?:Int|Long|Decimal)\("?(-?[\d.]+)"?\)|(?:ObjectId|ISODate)\(("[\w:.+-]*")\)'
+    rb"|,(?=\s*+[\]}])"
 )
 
 
 def parse(text: bytes) -> Any:
-    """JSON with the values of MongoDB's shell, `NaN` and raw control characters. Raises `ValueError`."""
+    """JSON with MongoDB's wrappers, `NaN`, trailing commas or raw control characters. Raises `ValueError`."""
     if len(text) > MAX_RECORD_BYTES:
         raise ValueError(f"it is longer than {MAX_RECORD_BYTES >> 20} MB")
-    plain = b"".join(filter(None, _SHELL_VALUE.split(text)))
+    plain = b"".join(filter(None, _NOT_JSON.split(text)))
     try:
         return json.loads(plain.decode(errors="replace"), strict=False, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
@@ -43,7 +47,7 @@ def decode(text: bytes, layout: type[T]) -> T:
     return msgspec.convert(_fit(record, _description(layout), MAX_NESTING), layout, strict=False)
 
 
-_description = cache(inspect.type_info)
+_description: Callable[[type], inspect.Type] = cache(inspect.type_info)
 
 
 def _fit(value: Any, wanted: inspect.Type, depth: int) -> Any:

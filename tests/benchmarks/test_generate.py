@@ -24,7 +24,8 @@ def test_the_dump_has_the_shape_of_v13(tmp_path):
     citations, to_older, most, median = database.execute(
         """SELECT sum(citers), sum(later) / sum(citers), max(citers), median(citers) FROM (
                SELECT count(*) AS citers, count(*) FILTER (citing.year >= paper.year) AS later
-               FROM (SELECT year, unnest("references") AS id FROM paper) citing JOIN paper USING (id) GROUP BY id)"""
+               FROM (SELECT year, unnest("references") AS id FROM paper) citing
+               JOIN paper USING (id) GROUP BY id)"""
     ).fetchone()
     assert 8 < citations / PAPERS < 9.5
     assert 0.95 < to_older < 1

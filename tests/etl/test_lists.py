@@ -77,6 +77,11 @@ def test_only_standing_retractions_count(saved):
     assert read_retractions(path) == {"10.1000/gone"}
 
 
+def test_an_unknown_nature_is_not_guessed(saved):
+    with pytest.raises(InputError, match="line 3: 'Removal' is none of"):
+        read_retractions(saved("OriginalPaperDOI,RetractionNature\n10.1000/a,RETRACTION.\n10.1000/b,Removal"))
+
+
 def test_a_dump_is_no_retraction_list(saved, tmp_path):
     assert not is_retraction_list(
         saved('{"_id": "a", "title": "T", "keywords": ["x", "OriginalPaperDOI", "y"]}')

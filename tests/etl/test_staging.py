@@ -53,7 +53,7 @@ def test_repeats_stay_in_order_and_fingerprints_follow_content(tmp_path):
 
 
 def test_a_folder_stands_for_its_dumps(tmp_path):
-    folder = tmp_path / "download"
+    folder = tmp_path / "my download [é]"
     (folder / "part").mkdir(parents=True)
     (folder / "part/0.gz").write_bytes(gzip.compress(line("a").encode()))
     (folder / ".hidden").write_text(line("hidden"))

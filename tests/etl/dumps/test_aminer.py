@@ -84,6 +84,7 @@ def test_a_whole_v13_record(read):
         ),
         ('"n_citation" : -Infinity', "source_citations", None),
         ('"references" : ["b", null, 7, {}]', "references", ["b", "7"]),
+        ('"keywords" : ["a, ]", ],', "keywords", ["a, ]"]),
         ('"keywords" : "one"', "keywords", ["one"]),
         ('"authors" : [null]', "authors", []),
         ('"abstract" : "null"', "abstract", None),
