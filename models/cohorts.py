@@ -62,13 +62,35 @@ def percentiles(scores: Floats, years: Ints) -> Floats:
     A paper alone in its year gets 50, as do all the papers of a year that tie. Papers of unknown year
     are compared with each other.
     """
-    distinct, places = np.unique(scores, return_inverse=True)
-    _, cohorts, sizes = np.unique(years, return_inverse=True, return_counts=True)
-    _, ties, tied = np.unique(cohorts * len(distinct) + places, return_inverse=True, return_counts=True)
-    below = (np.cumsum(tied) - tied / 2)[ties] - (np.cumsum(sizes) - sizes)[cohorts]
-    return 100 * below / sizes[cohorts]
+    below, tied, size = _standings(scores, years)
+    return 100 * (below + tied / 2) / size
+
+
+def top_shares(scores: Floats, years: Ints, share: float = 0.1) -> Floats:
+    """1 for a paper in the top `share` of its year, and 0 for one below.
+
+    Papers that tie across the line divide the places that are left, so every year has exactly its share.
+    """
+    below, tied, size = _standings(scores, years)
+    return ((share * size - (size - below - tied)) / tied).clip(0, 1)
+
+
+def normalized(scores: Floats, years: Ints) -> Floats:
+    """Each score over the mean of its year. A negative score counts as 0, and a year of all 0 gives 1."""
+    positive = np.maximum(scores, 0.0)
+    means = cohort_means(positive, np.unique(years, return_inverse=True)[1])
+    return np.divide(positive, means, out=np.ones(len(scores)), where=means > 0)
 
 
 def cohort_means(values: Floats, cohorts: Ints) -> Floats:
     """For each paper, the mean value of its cohort. Cohorts are small numbers, such as ages."""
     return (np.bincount(cohorts, values) / np.bincount(cohorts).clip(1))[cohorts]
+
+
+def _standings(scores: Floats, years: Ints) -> tuple[Ints, Ints, Ints]:
+    """For each paper, how many of its year score less, how many the same, and how many there are."""
+    distinct, places = np.unique(scores, return_inverse=True)
+    _, cohorts, sizes = np.unique(years, return_inverse=True, return_counts=True)
+    _, ties, tied = np.unique(cohorts * len(distinct) + places, return_inverse=True, return_counts=True)
+    below = (np.cumsum(tied) - tied)[ties] - (np.cumsum(sizes) - sizes)[cohorts]
+    return below, tied[ties], sizes[cohorts]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from models.corpus import Authorship, Corpus, Ints
+from models.corpus import Corpus, Ints, Mask
 
 
 def citation_counts(corpus: Corpus) -> Ints:
@@ -18,19 +18,17 @@ def network_h_index(adjacency: sparse.csr_array) -> Ints:
     return np.bincount(nodes[values >= places], minlength=len(degrees))
 
 
-def author_indices(corpus: Corpus) -> dict[str, Ints]:
-    """Each author's `papers`, `citations`, `h_index`, `g_index` and `i10_index`, within the corpus."""
-    return indices(corpus.authorship, citation_counts(corpus))
-
-
-def indices(authorship: Authorship, citations: Ints) -> dict[str, Ints]:
-    """`author_indices` from each paper's number of citations.
+def author_indices(corpus: Corpus, counted: Mask | None = None) -> dict[str, Ints]:
+    """Each author's `papers`, `citations`, `h_index`, `g_index` and `i10_index`, over the counted papers.
 
     h papers have h citations each (Hirsch 2005). The top g papers have g² together (Egghe 2006), so g is
     at most the number of papers. i10 counts the papers with ten citations or more.
     """
-    papers = np.bincount(authorship.author, minlength=authorship.authors)
-    authors, counts, places = _descending(authorship.author, citations[authorship.paper], papers)
+    authorship = corpus.authorship
+    entries = slice(None) if counted is None else counted[authorship.paper]
+    authors, counts = authorship.author[entries], citation_counts(corpus)[authorship.paper[entries]]
+    papers = np.bincount(authors, minlength=authorship.authors)
+    authors, counts, places = _descending(authors, counts, papers)
     running = np.concatenate([[0], np.cumsum(counts)])
     ends = np.cumsum(papers)
     before = running[ends - papers]

@@ -1,8 +1,10 @@
-"""How well a ranking agrees with an outside truth. Tied papers share their places, so ids decide nothing."""
+"""How well a ranking agrees with an outside truth. Tied papers are treated alike, whatever their ids."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from models.cohorts import too_recent
+from models.cohorts import ages, too_recent
 from models.corpus import UNKNOWN_YEAR, Corpus, Floats, Ints, Mask
 
 TOP_SHARE = 0.05
@@ -13,11 +15,19 @@ def average_precision(scores: Floats, relevant: Mask) -> float:
 
     It is NaN where none is relevant.
     """
-    found = np.sort(scores[relevant])
-    if not len(found):
-        return np.nan
-    as_high = len(scores) - np.searchsorted(np.sort(scores), found)
-    return float(np.mean((len(found) - np.searchsorted(found, found)) / as_high))
+    return precision_of(scores, relevant)(np.arange(relevant.sum())) if relevant.any() else np.nan
+
+
+def precision_of(scores: Floats, relevant: Mask) -> Callable[[Ints], float]:
+    """Average precision as a function of which relevant papers are drawn, for the bootstrap."""
+    found, others = scores[relevant], np.sort(scores[~relevant])
+    others_as_high = len(others) - np.searchsorted(others, found)
+
+    def of_drawn(rows: Ints) -> float:
+        as_high = len(rows) - np.searchsorted(np.sort(found[rows]), found[rows])
+        return float(np.mean(as_high / (as_high + others_as_high[rows])))
+
+    return of_drawn
 
 
 def spearman(scores: Floats, truth: Floats) -> float:
@@ -34,7 +44,7 @@ def ranks(scores: Floats) -> Floats:
 
 
 def ndcg(scores: Floats, gains: Floats, depth: int = 50) -> float:
-    """Σ gain / log2(1 + place) over the first places, as a share of the most possible, or NaN if that is 0."""
+    """Σ gain / log2(1 + place) over the first places, as a share of the most possible, if any."""
     depth = min(depth, len(scores))
     discounts = 1 / np.log2(np.arange(depth) + 2)
     _, ties, sizes = np.unique(scores, return_inverse=True, return_counts=True)
@@ -47,6 +57,11 @@ def citations_gained(corpus: Corpus, cut: int, years: int) -> Floats:
     """For each paper published by `cut`, its citations from the papers of the following years."""
     following = corpus.published_by(cut + years) & ~corpus.published_by(cut)
     return corpus.received(following[corpus.citing])[corpus.published_by(cut)]
+
+
+def discounted_citations(corpus: Corpus) -> Floats:
+    """The simple forecast that others have to beat: each citation counts 0.6 as much for each year of age."""
+    return corpus.received((0.6 ** ages(corpus))[corpus.citing])
 
 
 def age_bias(corpus: Corpus, scores: Floats) -> float:
