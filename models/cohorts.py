@@ -6,6 +6,7 @@ from models.corpus import UNKNOWN_YEAR, Corpus, Floats, Ints, Mask
 
 CITING_YEARS = 2
 """A paper with fewer later years in the corpus is too recent to judge."""
+OLDEST = 200
 _LONGEST_GAP = 3
 _STRAY_SHARE = 0.05
 
@@ -35,24 +36,29 @@ def too_recent(corpus: Corpus) -> Mask:
     return (corpus.years != UNKNOWN_YEAR) & (corpus.years > present(corpus.years) - CITING_YEARS)
 
 
+def age_at(years: Ints, present: int) -> Ints:
+    """A paper dated after the present is of age 0, and none is older than `OLDEST`."""
+    return (present - years.astype(np.int64)).clip(0, OLDEST).astype(np.int16)
+
+
 def ages(corpus: Corpus) -> Ints:
-    """Each paper's years before the present, from 0 to 200.
+    """Each paper's years before the present.
 
     A paper of unknown year is taken to be a year older than the first paper that cites it, or else as
     new as its newest reference, or else of the median age.
     """
     known = corpus.years != UNKNOWN_YEAR
-    found = (present(corpus.years) - corpus.years.astype(np.int64)).clip(0, 200).astype(np.int16)
+    found = age_at(corpus.years, present(corpus.years))
     if known.all() or not known.any():
         return found
     citing_known, cited_known = known[corpus.citing], known[corpus.cited]
     found[~known] = np.median(found[known])
     from_undated = ~citing_known & cited_known
-    found[corpus.citing[from_undated]] = 200
+    found[corpus.citing[from_undated]] = OLDEST
     np.minimum.at(found, corpus.citing[from_undated], found[corpus.cited[from_undated]])
     to_undated = citing_known & ~cited_known
     found[corpus.cited[to_undated]] = 0
-    np.maximum.at(found, corpus.cited[to_undated], (found[corpus.citing[to_undated]] + 1).clip(0, 200))
+    np.maximum.at(found, corpus.cited[to_undated], (found[corpus.citing[to_undated]] + 1).clip(0, OLDEST))
     return found
 
 

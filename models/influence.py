@@ -20,18 +20,18 @@ def influence(corpus: Corpus) -> Floats:
     give the rules. Scores are never negative, and a paper that only its authors cite gets 0.
     """
     age = ages(corpus)
-    totals = corpus.received(citation_weights(corpus, age))
+    totals = corpus.received(citation_weights(corpus, age, vouched(corpus)))
     return totals / benchmarks(totals, age)
 
 
 def contributions(corpus: Corpus) -> Floats:
     """Each citation's term in the sum that is the cited paper's score."""
     age = ages(corpus)
-    weights = citation_weights(corpus, age)
+    weights = citation_weights(corpus, age, vouched(corpus))
     return weights / benchmarks(corpus.received(weights), age)[corpus.cited]
 
 
-def citation_weights(corpus: Corpus, age: Ints) -> Floats:
+def citation_weights(corpus: Corpus, age: Ints, is_vouched: Mask) -> Floats:
     """√(1 + years since the cited paper, up to 10) / k, or 0 for a self-citation.
 
     It is the k-th time that one of the citing authors cites this paper, so twenty papers by one group
@@ -41,7 +41,7 @@ def citation_weights(corpus: Corpus, age: Ints) -> Floats:
     gaps = (age[corpus.cited] - age[corpus.citing]).clip(0, LASTING_YEARS)
     weights = np.sqrt(1.0 + np.arange(LASTING_YEARS + 1))[gaps]
     weights /= repeats(corpus, age)
-    weights *= np.where(_vouched(corpus), 1, UNVOUCHED)[corpus.citing]
+    weights *= np.where(is_vouched, 1, UNVOUCHED)[corpus.citing]
     weights[corpus.self_citations] = 0
     return weights
 
@@ -66,7 +66,7 @@ def benchmarks(totals: Floats, age: Ints) -> Floats:
     return found[age] + PRIOR
 
 
-def _vouched(corpus: Corpus) -> Mask:
+def vouched(corpus: Corpus) -> Mask:
     """The papers that others have cited, or that have an author whom others have cited."""
     authorship = corpus.authorship
     papers = np.zeros(corpus.papers, bool)

@@ -15,9 +15,23 @@ def rescaled_pagerank(corpus: Corpus) -> Floats:
     The paper takes a moving window over publication days. Dumps give only the year, so the window is the
     year. Where all its papers tie, R is 0. Nothing shrinks a thin year, so one citation can lead it.
     """
+    _, excess, spread = _against_year(corpus)
+    return np.where(np.isinf(spread), 0, excess / spread)
+
+
+def passed_on(corpus: Corpus) -> tuple[Floats, Floats]:
+    """What each paper passes to each of its references, and the σ of its year, which is infinite for 0.
+
+    A citation's part of R is what the citing paper passes, over the cited paper's σ.
+    """
+    pagerank, _, spread = _against_year(corpus)
+    return DAMPING * pagerank / np.diff(corpus.first_references).clip(1), spread
+
+
+def _against_year(corpus: Corpus) -> tuple[Floats, Floats, Floats]:
     # A z-score is the same at any scale, so the walk needs no normalizing.
     pagerank = walk(corpus, np.ones(corpus.papers), DAMPING)
     cohorts = ages(corpus)
     excess = pagerank - cohort_means(pagerank, cohorts)
     spread = np.sqrt(cohort_means(excess**2, cohorts))
-    return np.divide(excess, spread, out=np.zeros(corpus.papers), where=spread > 1e-7)
+    return pagerank, excess, np.where(spread > 1e-7, spread, np.inf)
