@@ -8,7 +8,6 @@ from graphdb.connection import Graph
 from graphdb.errors import DatabaseError
 
 FORMAT = 1
-LABELS = ("Paper", "Author", "Organization", "Venue", "Field")
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ def state(graph: Graph) -> State | None:
                 "Upgrade Fieldrank."
             )
         return found
-    if used := [row["label"] for row in graph.read("records/foreign_labels", labels=LABELS)]:
+    if used := [row["label"] for row in graph.read("records/foreign_labels")]:
         raise DatabaseError(
             f"The database at {graph.address.uri} has {', '.join(used)} nodes that Fieldrank did not "
             "create, so Fieldrank leaves it alone. Name another with NEO4J_URI or NEO4J_DATABASE."
