@@ -88,7 +88,7 @@ class AuthorYearIndex:
 
 
 def _years(reference: Reference) -> set[tuple[str, str]]:
-    """The parsed year may be that of a reprint or of a conference's name, so every year in the entry counts."""
+    """The parsed year may be a reprint's or a conference's, so every year in the entry counts."""
     printed = {match[1]: match[2][:1] for match in reversed(list(_YEAR.finditer(reference.text[:2000])))}
     years = {year if year.isdigit() else "": letter for year, letter in printed.items()}
     year = str(reference.year or "")

@@ -12,9 +12,10 @@ from etl.fulltext.lines import Line, usual_size, usual_spacing
 from etl.fulltext.markers import SUPERSCRIPTS
 
 _HEADING = re.compile(
-    r"(?:[ivx]{1,4}|[a-h])?(?:references?(?:cited|list|andnotes)?|(?:notesand|listof|cited)references"
-    r"|(?:selected)?bibliograph(?:y|ie)|(?:literature|works)cited|citedliterature|literature?"
-    r"|literaturverzeichnis|r[eé]f[eé]rences|refer[eê]ncias|bibliograf[ií]a|参考文献)"
+    r"(?:[ivx]{1,4}|[a-h])?(?:references?(?:cited|list|and[a-z]{4,14})?|"
+    r"(?:notesand|listof|cited)references|(?:selected)?bibliograph(?:y|ie)"
+    r"|(?:literature|works)cited|citedliterature"
+    r"|literature?|literaturverzeichnis|r[eé]f[eé]rences|refer[eê]ncias|bibliograf[ií]a|参考文献)"
 )
 _AFTERWORD = re.compile(
     r"(?:[A-Z\d]\.? )?(?i:appendi(?:x|ces)\b|supplement(?:ary|al) (?:mat|inf|data|fig|tab)|acknowledge?ments?\b"
@@ -33,8 +34,10 @@ _ALPHABETIC = re.compile(r"\[([^\W\d][^\[\]]{1,50})\]")
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]\d\d|20\d\d)(?!\d)|in press|forthcoming|n\.d\.")
 _SURNAME = r"(?:[a-z]{2,3} ){0,2}[^\W\da-z][\w'’‐-]+(?: [^\W\da-z][\w'’‐-]+){0,2}"
 _OPENS_WITH_NAME = re.compile(
-    rf"{_SURNAME}(?:, ?[A-Z](?:\.|[A-Z]{{0,2}}[,. ])| [A-Z]{{1,3}}(?:[,.]| \(?\d| and| &| et)|, [A-Z]\w+[,. ])"
-    rf"|(?:[A-Z]\.[ -]?){{1,3}}{_SURNAME}(?:[,.]| and)|[A-Z]\w+ (?:[A-Z]\.? )?{_SURNAME}(?:,| and|\. \d{{4}})"
+    rf"{_SURNAME}(?:, ?[A-Z](?:\.|[A-Z]{{0,2}}[,. ])| [A-Z]{{1,3}}(?:[,.]| \(?\d| and| &| et)"
+    r"|, [A-Z]\w+[,. ])"
+    rf"|(?:[A-Z]\.[ -]?){{1,3}}{_SURNAME}(?:[,.]| and)"
+    rf"|[A-Z]\w+ (?:[A-Z]\.? )?{_SURNAME}(?:,| and|\. \d{{4}})"
     r"|[A-Z][^\d.]{1,60}\.? \((?:19|20)\d\d[a-z]?\)|[-–—_]{2}"
 )
 _PLAIN = str.maketrans(SUPERSCRIPTS, "0123456789-")

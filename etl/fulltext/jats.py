@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from etl.doi import normalize_doi
 from etl.fulltext.document import Document, Name, Reference
-from etl.fulltext.markup import Element, described, first_text, running_text, text_of, with_ranges, year_in
 from etl.fulltext.markers import numbers_in
+from etl.fulltext.markup import Element, described, first_text, running_text, text_of, with_ranges, year_in
 from etl.fulltext.passages import Passage, paragraphs_of, require_few_references
 from etl.fulltext.reference_strings import parse_reference, printed_doi
 from etl.fulltext.sections import CONCLUSION, Outline

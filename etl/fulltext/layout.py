@@ -1,10 +1,12 @@
 """The lines of a PDF's pages in reading order, without running heads, page numbers and line numbers."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
+from itertools import pairwise
 
 from etl.fulltext.lines import Line
 
@@ -57,12 +59,12 @@ def _without_line_numbers(page: list[Line]) -> list[Line]:
 def _count_up(lines: Sequence[Line]) -> bool:
     words = (line.text.partition(" ")[0][:6] for line in lines)
     numbers = [int(word) for word in words if word.isdecimal()]
-    steps = [second - first for first, second in zip(numbers, numbers[1:], strict=False)]
+    steps = [second - first for first, second in itertools.pairwise(numbers)]
     return steps.count(1) >= max(15, 0.8 * len(steps))
 
 
 def _ordered(page: list[Line]) -> list[Line]:
-    """A block precedes those below it and those to its right (Breuel, 2003). The file's order does the rest."""
+    """A block precedes those below it and those to its right. The file's order decides the rest."""
     blocks = _blocks(page)
     if len(blocks) > _MOST_BLOCKS:
         return page
@@ -75,19 +77,22 @@ def _ordered(page: list[Line]) -> list[Line]:
         )
         for block in blocks
     ]
-    sorter = TopologicalSorter(
-        {n: [m for m, other in enumerate(boxes) if _precedes(other, box)] for n, box in enumerate(boxes)}
-    )
+    before = {n: [m for m, other in enumerate(boxes) if _precedes(other, box)] for n, box in enumerate(boxes)}
+    # Where the file has paragraphs out of order, or goes row by row, the leftmost block goes first.
+    is_disordered = any(m > n and min(len(blocks[m]), len(blocks[n])) > 2 for n in before for m in before[n])
+    is_disordered |= sum(first.right < second.left for first, second in pairwise(page)) > len(page) / 4
+    sorter = TopologicalSorter(before)
     try:
         sorter.prepare()
     except CycleError:
         return page
-    ready: list[int] = []
+    ready: list[tuple[float, int]] = []
     lines: list[Line] = []
     while sorter.is_active():
         for number in sorter.get_ready():
-            heappush(ready, number)
-        lines += blocks[number := heappop(ready)]
+            heappush(ready, (boxes[number][0] * is_disordered, number))
+        _, number = heappop(ready)
+        lines += blocks[number]
         sorter.done(number)
     return lines
 

@@ -1,5 +1,6 @@
 """The printed line, which PDF and plain text both become, and the joining of lines into running text."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,8 @@ class Line:
     baseline: float
     size: float
     is_bold: bool = False
+    cells: Sequence[str] = ()
+    """The parts of the text, if it has wide gaps."""
 
     @property
     def ends_sentence(self) -> bool:
@@ -45,7 +48,7 @@ def usual_size(lines: Iterable[Line]) -> float:
 
 def usual_spacing(lines: Sequence[Line]) -> float:
     """The distance between the baselines of a paragraph: the lower quartile of all distances."""
-    pairs = zip(lines, lines[1:], strict=False)
+    pairs = itertools.pairwise(lines)
     steps = sorted(below.baseline - above.baseline for above, below in pairs if below.is_below(above))
     steps = [step for step in steps if step > 0.8 * lines[0].size]
     return steps[len(steps) // 4] if steps else 12.0

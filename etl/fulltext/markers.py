@@ -30,13 +30,14 @@ _PARENTHESES = re.compile(rf"\( ?{_LEAD_IN}(\d{{1,3}}\) ?{_DASH} ?\(\d{{1,3}}|{_
 _RAISED = re.compile(r"([⁰¹²³⁴-⁹]{1,3}(?:(?:, ?|⁻)[⁰¹²³⁴-⁹]{1,3}){0,60})")
 # A superscript that was saved as plain text: `as shown.12,13 The`.
 _FLATTENED = re.compile(
-    rf"(?:(?<=[a-z]{{3}})|(?<=[a-z)%][.,;:”)]))(\d{{1,3}}(?:(?:,|{_DASH})\d{{1,3}}){{0,60}})(?=[.,;:]?(?: |$))"
+    rf"(?:(?<=[a-z]{{3}})|(?<=[a-z)%][.,;:”)]))(\d{{1,3}}(?:(?:,|{_DASH})\d{{1,3}}){{0,60}})"
+    r"(?=[.,;:]?(?: |$))"
 )
 _SPELLED = re.compile(rf"\b[Rr]ef(?:erence)?s?\.? ({_LIST})\b")
 _ALPHABETIC = re.compile(r"\[([^\[\]]{2,200})\]")
 
 _NOT_CITING = {
-    _BRACKETS: re.compile(r"(?:[∈=×] ?|\b(?:interval|range) )$"),
+    _BRACKETS: re.compile(r"(?:[∈=×] ?|(?<![^ (/])[a-z]|\b(?:interval|range) )$"),
     _PARENTHESES: re.compile(
         r"(?:\b(?i:eqs?|eqn|equations?|formula|steps?|fig|figure|table)\.? ?|\d|[=:] )$"
     ),

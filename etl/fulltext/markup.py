@@ -1,6 +1,7 @@
 """What the JATS and TEI readers share: safe parsing, and running text with its marked citations."""
 
 import html
+import itertools
 import re
 from collections.abc import Callable, Collection, Sequence
 
@@ -87,7 +88,7 @@ def running_text(
 def with_ranges(text: str, markers: Sequence[Marker]) -> list[Marker]:
     """Publishers mark only the ends of `[3]-[6]`. This adds the references between them."""
     found = list(markers)
-    for first, last in zip(markers, markers[1:], strict=False):
+    for first, last in itertools.pairwise(markers):
         if _RANGE_DASH.fullmatch(text, first.end, last.start) and (
             last.reference - first.reference <= LONGEST_RANGE
         ):

@@ -23,6 +23,7 @@ MOST_PAGES = 1000
 _RUN = re.compile(r"(?:\d+|[^\s\d\ufffe\x02]+)[\ufffe\x02]?")
 _RAISE = str.maketrans("0123456789-–−‐", SUPERSCRIPTS + "⁻⁻⁻")
 _LOWER = str.maketrans(SUPERSCRIPTS, "0123456789-")
+_BETWEEN_RAISED = re.compile(r"(?<=[⁰¹²³⁴-⁹]) ?([,⁻–-]) ?(?=[⁰¹²³⁴-⁹])")
 _RAISED_IN_BRACKETS = re.compile(r"[\[(] ?[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻, ]{0,200}[\])]")
 _BOLD = re.compile(rb"(?i:bold|black|heavy|demi|-medi(?:ital)?$)|CMBX|SFBX|\.BI?\b|-Bd|T[BZ]$")
 
@@ -106,16 +107,27 @@ class _PageReader:
         size = abs(pdfium.FPDFText_GetFontSize(page, start)) * math.hypot(matrix.c, matrix.d)
         if not math.isfinite(size + matrix.a + matrix.b):
             return
-        direction = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
+        turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+        # Slanting text is a watermark.
+        if abs(turns - round(turns)) > 0.1:
+            return
+        direction = round(turns) % 4
         left, baseline = self._origin(start, direction)
         if end - start > 1 and abs(self._origin(end - 1, direction)[1] - baseline) > 0.15 * size:
             for index in range(start, end):
                 yield from self._runs(index, index + 1)
             return
+        # A font's own superscript digits stand on the baseline at full size, and only their ink is raised.
+        if direction == 0 and self.text[start].isdigit() and baseline + self._ink_bottom(start) > 0.2 * size:
+            baseline, size = baseline - 0.3 * size, 0.7 * size
         pdfium.FPDFText_GetLooseCharBox(page, end - 1, box)
         right = (box.right, box.top, -box.left, -box.bottom)[direction]
         if math.isfinite(left + right + baseline):
             yield _Run(self.text[start:end], start, left, right, baseline, round(size, 1), direction)
+
+    def _ink_bottom(self, index: int) -> float:
+        pdfium.FPDFText_GetCharBox(self._page, index, self._x, self._x, self._y, self._x)
+        return self._y.value
 
     def _origin(self, index: int, direction: int) -> tuple[float, float]:
         """Rightward and downward, as the text is read."""
@@ -140,14 +152,16 @@ class _PageReader:
             between = self.text[previous.index + len(previous.text) : run.index]
             is_apart = run.left - previous.right > 0.15 * size or between == " "
             is_note = is_raised and not was_raised and run.text[0].isalpha()
-            pieces += [" " * (is_apart or is_note), run.text.translate(_RAISE) if is_raised else run.text]
+            space = "\t" if run.left - previous.right > 0.8 * size else " " * (is_apart or is_note)
+            pieces += [space, run.text.translate(_RAISE) if is_raised else run.text]
             was_raised = is_raised
-        text = _RAISED_IN_BRACKETS.sub(lambda match: match[0].translate(_LOWER), "".join(pieces))
-        text = tidy(
-            re.sub(r"[\ufffe\x02]", "-", re.sub(r"(?<=[⁰¹²³⁴-⁹]) ?([,⁻]) ?(?=[⁰¹²³⁴-⁹])", r"\1", text))
-        )
+        text = _BETWEEN_RAISED.sub(lambda match: match[1].translate(_RAISE), "".join(pieces))
+        text = _RAISED_IN_BRACKETS.sub(lambda match: match[0].translate(_LOWER), text)
+        text = re.sub(r"[\ufffe\x02]", "-", text)
+        cells = list(map(tidy, text.split("\t"))) if "\t" in text else []
         is_bold = self._is_bold(main[0].index) and self._is_bold(main[-1].index)
-        return Line(text, page, runs[0].left, max(run.right for run in runs), baseline, size, is_bold)
+        right = max(run.right for run in runs)
+        return Line(tidy(text), page, runs[0].left, right, baseline, size, is_bold, cells)
 
     def _is_bold(self, index: int) -> bool:
         name = create_string_buffer(128)

@@ -13,7 +13,7 @@ _MARKDOWN_HEADING = re.compile(r"#{1,6} +")
 
 
 def read_plain_text(text: str) -> Document:
-    """Each character counts as a cell of a grid, so that indents and blank lines mean what they do in print."""
+    """Each character is a cell of a grid, so that indents and blank lines mean what they do in print."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"it has more than {MOST_CHARACTERS:,} characters, which is the limit")
     lines = []

@@ -1,4 +1,4 @@
-"""Printed lines to headed paragraphs. Captions, footnotes and tables stay out of the sentences they interrupt."""
+"""Printed lines to headed paragraphs. Captions and footnotes stay out of the sentences they interrupt."""
 
 import re
 from collections.abc import Sequence

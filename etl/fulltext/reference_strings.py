@@ -1,9 +1,9 @@
-"""A printed reference to its fields, by a linear-chain CRF over its words (Lafferty et al., 2001)."""
+"""A printed reference to its fields, by a linear-chain conditional random field (CRF) over its words."""
 
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import pycrfsuite
@@ -15,6 +15,9 @@ from etl.fulltext.name_lists import split_names
 MODEL = Path(__file__).with_name("reference_strings.crfsuite")
 LONGEST_REFERENCE = 4000
 """Characters. A longer entry is parsed from its two ends, since what lies between them is authors."""
+
+AFTER_TITLE = "+"
+"""Ends the CRF's states once the title has passed, so that the chain remembers having seen one."""
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 _YEAR = re.compile(r"(?<![\d/])(?<!\d\.)(1[5-9]\d\d|20\d\d)(?!\d)([a-z]\b)?")
@@ -33,7 +36,7 @@ _KINDS = re.compile(
 def parse_reference(text: str, label: str | None = None) -> Reference:
     if len(text) > LONGEST_REFERENCE:
         text = f"{text[: LONGEST_REFERENCE // 2]} … {text[-LONGEST_REFERENCE // 2 :]}"
-    fields = _fields(text)
+    fields = fields_of(text, label_words(text))
     year = _YEAR.search(fields.get("date", "")) or _YEAR.search(_LINK.sub("", text))
     return Reference(
         text,
@@ -55,7 +58,7 @@ def printed_doi(text: str) -> str | None:
 
 def label_words(text: str, model: Path = MODEL) -> list[str]:
     """The field of each `WORD` in the text."""
-    return _tagger(model).tag(features(text))
+    return [state.removesuffix(AFTER_TITLE) for state in _tagger(model).tag(features(text))]
 
 
 def features(text: str) -> list[list[str]]:
@@ -67,7 +70,7 @@ def features(text: str) -> list[list[str]]:
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     gaps = ["^", *(_gap(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)), "$"]
     links = [match.span() for match in _LINK.finditer(text)]
-    parts = _parts(words[2:-2], gaps[2:-1])
+    parts = _parts(words[2:-2], shapes[2:-2], gaps[2:-1])
     rows = []
     is_quoted, depth, has_year, has_in = False, 0, False, False
     for n, (start, _) in enumerate(spans):
@@ -98,17 +101,34 @@ def features(text: str) -> list[list[str]]:
     return rows
 
 
-def _parts(words: Sequence[str], gaps: Sequence[str]) -> list[list[str]]:
-    """For each word, features of the whole run of words between two stops, in which it stands."""
+def _parts(words: Sequence[str], shapes: Sequence[str], gaps: Sequence[str]) -> list[list[str]]:
+    """For each word, features of the run of words between two stops that holds it, and of the next run."""
+    stops = [r'[,;"(?]' if len(word) == 1 else r'[.,;"(?]' for word in words]
+    ends = [n + 1 for n, gap in enumerate(gaps) if n + 1 == len(words) or re.search(stops[n], gap)]
+    runs = list(pairwise([0, *ends]))
+    outlines = []
+    for start, end in runs:
+        kinds = {shape[0] for shape in shapes[start:end]}
+        lower = sum(
+            len(word) > 3 and shape == "aa"
+            for word, shape in zip(words[start:end], shapes[start:end], strict=True)
+        )
+        outlines.append(f"{min(end - start, 5)}|{min(lower, 2)}|{'9' in kinds:d}{'y' in kinds:d}")
+    longest = max(
+        runs, key=lambda run: sum(len(word) for word in words[slice(*run)] if word.isalpha()), default=None
+    )
     rows: list[list[str]] = []
-    start = number = 0
-    for end, (word, gap) in enumerate(zip(words, gaps, strict=True), 1):
-        if end == len(words) or re.search(r'[,;"(?]' if len(word) == 1 else r'[.,;"(?]', gap):
-            part = words[start:end]
-            kinds = {kind for word in part for kind in _word_features(word) if kind.startswith("k=")}
-            row = [f"pn={min(len(part), 8)}|{gap[:1]}", f"p1={part[0][:8]}", f"p#={min(number, 5)}"]
-            rows += [row + [f"p{kind}" for kind in sorted(kinds)]] * len(part)
-            start, number = end, number + (len(part) > 3)
+    number = 0
+    for (start, end), outline, following in zip(runs, outlines, [*outlines[1:], "$"], strict=False):
+        kinds = {kind for word in words[start:end] for kind in _word_features(word) if kind.startswith("k=")}
+        row = [
+            f"pn={min(end - start, 8)}|{gaps[end - 1][:1]}",
+            f"p1={words[start][:8]}",
+            f"p#={min(number, 5)}",
+        ]
+        row += [f"p={outline}|{(start, end) == longest:d}", f"p+1={gaps[end - 1][:1]}|{following}"]
+        rows += [row + [f"p{kind}" for kind in sorted(kinds)]] * (end - start)
+        number += end - start > 3
     return rows
 
 
@@ -142,10 +162,10 @@ def _tagger(model: Path) -> pycrfsuite.Tagger:
     return tagger
 
 
-def _fields(text: str) -> dict[str, str]:
+def fields_of(text: str, labels: Sequence[str]) -> dict[str, str]:
     """The first stretch of each field. Dates are gathered, since a month may stand apart from its year."""
     fields: dict[str, str] = {}
-    for field, run in groupby(zip(label_words(text), WORD.finditer(text), strict=True), lambda pair: pair[0]):
+    for field, run in groupby(zip(labels, WORD.finditer(text), strict=True), lambda pair: pair[0]):
         words = [word for _, word in run]
         value, following = text[words[0].start() : words[-1].end()], text[words[-1].end() :][:1]
         is_open = following == ")" and value.count("(") > value.count(")")

@@ -1,5 +1,6 @@
 """Trains and scores the CRF of `reference_strings` on the labelled references of GROBID and AnyStyle."""
 
+import random
 import re
 import tarfile
 import zlib
@@ -12,7 +13,8 @@ import pycrfsuite
 from lxml import etree
 
 from etl.errors import InputError
-from etl.fulltext.reference_strings import MODEL, WORD, features, label_words
+from etl.fulltext.reference_strings import AFTER_TITLE, MODEL, WORD, features, fields_of, label_words
+from etl.fulltext.reference_styles import restyled
 
 OTHER = "other"
 FIELDS = ("author", "title", "venue", "date", "volume", "pages", "editor", "publisher", "place", "link")
@@ -56,9 +58,8 @@ def train_reference_parser(data: Path, model: Path = MODEL) -> dict[str, float]:
     examples = labelled_references(data)
     trainer = pycrfsuite.Trainer(verbose=False)
     trainer.set_params({"c1": 0.15, "c2": 0.02, "max_iterations": 120, "feature.minfreq": 2})
-    for example in examples:
-        if not example.is_held_out:
-            trainer.append(features(example.text), example.labels)
+    for example in _with_other_styles([example for example in examples if not example.is_held_out]):
+        trainer.append(features(example.text), _states(example.labels))
     model.parent.mkdir(parents=True, exist_ok=True)
     trainer.train(str(model))
     held_out = [example for example in examples if example.is_held_out]
@@ -86,6 +87,20 @@ def labelled_references(data: Path) -> list[Example]:
         if example.labels:
             distinct.setdefault(example.key, example)
     return list(distinct.values())
+
+
+def _with_other_styles(examples: Sequence[Example]) -> Iterator[Example]:
+    rng = random.Random(0)
+    for example in examples:
+        yield example
+        if pieces := restyled(fields_of(example.text, example.labels), rng):
+            yield _example(example.source, [(text, field or OTHER) for text, field in pieces])
+
+
+def _states(labels: Sequence[str]) -> list[str]:
+    start = labels.index("title") if "title" in labels else len(labels)
+    end = next((n for n in range(start, len(labels)) if labels[n] != "title"), len(labels))
+    return [*labels[:end], *(label + AFTER_TITLE for label in labels[end:])]
 
 
 def _places(labels: Sequence[str]) -> dict[str, list[int]]:

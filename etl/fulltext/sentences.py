@@ -67,6 +67,6 @@ def _after_trailing_markers(text: str, covered: bytearray) -> list[int]:
     """The ends of sentences such as `It works.12,13 The` and `It works. [12] The`."""
     return [
         match.end()
-        for match in re.finditer(r"\. ?[\[(]?(\d)[\d,–\-\[\]) ]{0,60}?(?= [A-Z])", text)
+        for match in re.finditer(r"\. ?[\[(]?(\d)(?!\d{3})[\d,–\-\[\]) ]{0,60}?(?= [A-Z])", text)
         if covered[match.start(1)] and _closes(text, match.start(), match.end())
     ]
