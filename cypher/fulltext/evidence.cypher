@@ -1,0 +1,4 @@
+// The citations of these papers that have a class.
+MATCH (citing:Paper)-[citation:CITES]->(cited:Paper)
+WHERE citing.key IN $keys AND citation.citation_class IS NOT NULL
+RETURN citing.key AS citing, cited.key AS cited, properties(citation) AS reading

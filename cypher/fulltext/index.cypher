@@ -1,0 +1,3 @@
+// A full text is known by a hash of its content.
+CREATE CONSTRAINT fieldrank_FieldrankDocument_digest IF NOT EXISTS
+FOR (document:FieldrankDocument) REQUIRE document.digest IS UNIQUE
