@@ -12,10 +12,9 @@ from etl.fulltext.lines import Line, usual_size, usual_spacing
 from etl.fulltext.markers import SUPERSCRIPTS
 
 _HEADING = re.compile(
-    r"(?:[ivx]{1,4}|[a-h])?(?:references?(?:cited|list|and[a-z]{4,14})?|"
-    r"(?:notesand|listof|cited)references|(?:selected)?bibliograph(?:y|ie)"
-    r"|(?:literature|works)cited|citedliterature"
-    r"|literature?|literaturverzeichnis|r[eé]f[eé]rences|refer[eê]ncias|bibliograf[ií]a|参考文献)"
+    r"(?:[ivx]{1,4}|[a-h])?(?:references?(?:cited|list|and[a-z]{4,14})?|(?:notesand|listof|cited)references"
+    r"|(?:selected)?bibliograph(?:y|ie)|(?:literature|works)cited|citedliterature|literature?"
+    r"|literaturverzeichnis|r[eé]f[eé]rences|refer[eê]ncias|bibliograf[ií]a|参考文献)"
 )
 _AFTERWORD = re.compile(
     r"(?:[A-Z\d]\.? )?(?i:appendi(?:x|ces)\b|supplement(?:ary|al) (?:mat|inf|data|fig|tab)|acknowledge?ments?\b"
@@ -158,13 +157,11 @@ def _until_end(lines: Sequence[Line]) -> list[Line]:
     for number, line in enumerate(lines):
         is_heading = line.size > 1.08 * size or (line.is_bold and not lines[0].is_bold)
         is_heading |= re.fullmatch(r"[A-Z]\.? [A-Z][A-Z -]{8,60}", line.text) is not None
+        if _AFTERWORD.match(line.text):
+            break
         # A table or a figure may float into the list, which then goes on.
-        goes_on = (
-            sum(bool(_OPENS_WITH_NAME.match(later.text[:150])) for later in lines[number:][:12]) > 2
-            if is_heading
-            else False
-        )
-        if _AFTERWORD.match(line.text) or (is_heading and len(line.text) > 3 and listed and not goes_on):
+        names = (_OPENS_WITH_NAME.match(later.text[:150]) for later in lines[number : number + 12])
+        if is_heading and len(line.text) > 3 and listed and sum(map(bool, names)) < 3:
             break
         if abs(line.size - size) < 0.12 * size and not line.text.isdigit() and not _ASIDE.match(line.text):
             listed.append(line)
@@ -198,7 +195,7 @@ def _indents(column: Sequence[Line]) -> list[bool | None]:
     """Whether each line is indented, or None where the column has one margin only."""
     margin = min(line.left for line in column)
     flags = [line.left - margin > 0.35 * line.size for line in column]
-    return [flag if any(flags) else None for flag in flags]
+    return list(flags) if any(flags) else [None] * len(flags)
 
 
 def _starts_by_wording(lines: Sequence[Line]) -> list[bool]:

@@ -21,7 +21,7 @@ _NOT_A_NAME = ("xref", "label", "sup", "contrib-group", "email", "institution-id
 def read_jats(article: Element) -> Document:
     """Peer reviews and replies in `sub-article` are not part of the paper."""
     parts = [part for part in article if part.tag in ("body", "back", "floats-group", "floats-wrap")]
-    entries = [entry for part in parts for entry in part.iter("ref")]
+    entries = [entry for part in parts for entry in part.xpath(".//ref[not(ancestor::ref)]")]
     require_few_references(len(entries))
     references = list(map(_reference, entries))
     index = {

@@ -7,11 +7,14 @@ reference list is kept, so that `(3)` is a citation in one paper and an equation
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 
+from etl.errors import InputError
 from etl.fulltext.author_year import AuthorYearIndex
 from etl.fulltext.document import Marker, Reference
 
 LONGEST_RANGE = 50
+MOST_MARKERS = 100_000
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 Finder = Callable[[str], Iterator[Marker]]
 
@@ -66,6 +69,11 @@ def find_markers(texts: Sequence[str], references: Sequence[Reference]) -> list[
     return max(by_name, *found, key=_reach)
 
 
+def require_few_markers(count: int) -> None:
+    if count > MOST_MARKERS:
+        raise InputError(f"it has more than {MOST_MARKERS:,} citation markers, which is the limit")
+
+
 def numbers_in(text: str) -> list[int]:
     """The numbers of a marker such as `[3, 5-7]`, or none if the text is something else."""
     return _numbers(text) if _WHOLE_LIST.fullmatch(text) else []
@@ -102,7 +110,11 @@ def _squeezed(label: str) -> str:
 
 
 def _apply(finders: Sequence[Finder], texts: Sequence[str]) -> list[list[Marker]]:
-    return [[marker for find in finders for marker in find(text)] for text in texts]
+    found, count = [], 0
+    for text in texts:
+        found.append([marker for find in finders for marker in islice(find(text), MOST_MARKERS + 1)])
+        require_few_markers(count := count + len(found[-1]))
+    return found
 
 
 def _reach(markers: Sequence[Sequence[Marker]]) -> int:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from etl.errors import InputError
 from etl.fulltext.document import Marker, Reference
-from etl.fulltext.markers import LONGEST_RANGE
+from etl.fulltext.markers import LONGEST_RANGE, require_few_markers
 
 Element = etree._Element
 _RANGE_DASH = re.compile(r"[\])]? ?[-‐‑–—−]{1,2} ?[\[(]?")
@@ -93,6 +93,7 @@ def with_ranges(text: str, markers: Sequence[Marker]) -> list[Marker]:
             last.reference - first.reference <= LONGEST_RANGE
         ):
             found += [Marker(first.start, last.end, n) for n in range(first.reference + 1, last.reference)]
+            require_few_markers(len(found))
     return found
 
 

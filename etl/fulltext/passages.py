@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from etl.errors import InputError
 from etl.fulltext.document import Marker, Paragraph, Reference
-from etl.fulltext.markers import find_markers
+from etl.fulltext.markers import find_markers, require_few_markers
 from etl.fulltext.sentences import split_sentences
 
 MOST_REFERENCES = 5000
-MOST_MARKERS = 100_000
 
 
 class Passage(NamedTuple):
@@ -29,8 +28,7 @@ def paragraphs_of(passages: Sequence[Passage], references: Sequence[Reference]) 
     markers = [passage.markers for passage in passages]
     if not any(markers):
         markers = list(find_markers([passage.text for passage in passages], references))
-    if sum(map(len, markers)) > MOST_MARKERS:
-        raise InputError(f"it has more than {MOST_MARKERS:,} citation markers, which is the limit")
+    require_few_markers(sum(map(len, markers)))
     return [
         Paragraph(passage.heading, passage.section, split_sentences(passage.text, found))
         for passage, found in zip(passages, markers, strict=True)
