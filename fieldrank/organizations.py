@@ -70,11 +70,12 @@ def doubles(workspace: Workspace, kind: str = "organization", limit: int | None 
         pairs = _author_doubles(graph, largest)
     else:
         pairs = similar_names([row["name"] for row in largest])
+    largest_partners = {b: a for a, b in sorted(pairs, reverse=True)}
     rows = [
         {"kind": kind, "action": "merge", "name": largest[b]["id"], "to": largest[a]["id"]}
         | {"this": largest[b]["name"], "papers": largest[b]["papers"]}
         | {"may_be": largest[a]["name"], "its_papers": largest[a]["papers"], "why": pairs[a, b]}
-        for a, b in sorted(pairs, key=lambda pair: pair[::-1])[:limit]
+        for b, a in sorted(largest_partners.items())[:limit]
     ]
     notes = [
         "Nothing was merged. Save these rows with --format csv, delete the wrong ones, and give the file to "

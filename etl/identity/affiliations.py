@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -51,6 +52,7 @@ _COMMA_IN_NAME = re.compile(
     r",(?= ?(?:Inc|INC|Ltd|LTD|LLC|GmbH|Incorporated|Limited)\b|(?<=City,) University of London)"
 )
 _separate = re.compile(r"[,()\[\]/|@:，、（）]| [-–—]+ ").split
+_DEPARTMENT = Piece(())
 _FEDERATIONS = frozenset({"london-university"})
 _ALSO_TOWNS = frozenset({("stanford",), ("orange",)})
 
@@ -59,8 +61,11 @@ def read_affiliation(text: str) -> list[Naming]:
     """The institutions in the order in which they are named. One may be named twice."""
     namings: list[Naming] = []
     for statement in _cleaned(text[:LONGEST_AFFILIATION]).split(";"):
-        for address in _addresses([*chain.from_iterable(map(read_part, _separate(statement)))]):
-            namings += _namings(address)
+        parts, start = _separate(statement), 0
+        # Departments say nothing, and what follows them recurs in many strings.
+        while start < len(parts) and len(pieces := read_part(parts[start])) == 1 and not pieces[0].rank:
+            start += 1
+        namings += _read_statement(tuple(parts[start:]), start > 0)
     if len(namings) > 1 and any(naming.rank > Rank.BARE for naming in namings):
         return [naming for naming in namings if naming.rank > Rank.BARE]
     return namings
@@ -84,6 +89,12 @@ def _cleaned(text: str) -> str:
     if "://" in text or "www." in text:
         text = _WEB_ADDRESS.sub(" ", text)
     return _COMMA_IN_NAME.sub("", text)
+
+
+@lru_cache(maxsize=1 << 18)
+def _read_statement(parts: tuple[str, ...], follows_department: bool) -> tuple[Naming, ...]:
+    pieces = [_DEPARTMENT] * follows_department + [*chain.from_iterable(map(read_part, parts))]
+    return tuple(chain.from_iterable(map(_namings, _addresses(pieces))))
 
 
 def _addresses(pieces: list[Piece]) -> Iterator[list[Piece]]:
@@ -111,7 +122,8 @@ def _namings(address: list[Piece]) -> list[Naming]:
         # `A & B, Paris, France` does not say which of the two is in France.
         return [naming for at in chosen if (naming := _naming(address[at], address[at + 1 :], "", ""))]
     at = chosen[0]
-    unit = next((address[it].key for it in named if it != at and address[it].rank == Rank.UNIT), "")
+    units = (address[it].key for it in named if it != at and address[it].rank == Rank.UNIT)
+    unit = "" if any(piece.follows_and for piece in address) else next(units, "")
     naming = _naming(address[at], address[at + 1 :], _country(address[at:]), unit)
     return [naming] if naming else []
 

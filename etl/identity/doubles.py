@@ -52,4 +52,6 @@ def _within_blocks(count: int, blocks_of: Callable[[int], list[str]]) -> list[tu
 
 
 def _is_within(short: str, long: str) -> bool:
-    return f" {fold(short)} " in f" {fold(long)} "
+    """`Ash University of Technology` goes on with "of", and is another university than `Ash University`."""
+    _, found, rest = f" {fold(long)} ".partition(f" {fold(short)} ")
+    return bool(found) and not rest.startswith("of ")

@@ -54,7 +54,7 @@ def id_of(name: str) -> str:
     key = name_key(words, kinds)
     if known := known_name(tokens, words, key):
         return (known.flagship or known).id
-    for end in range(min(len(words) - 1, 8), 1, -1):
+    for end in range(min(len(words) - 1, 8) if words[-1:] in _CAMPUS_ENDINGS else 0, 1, -1):
         shared = known_name(tokens[:end], words[:end], name_key(words[:end], kinds[:end]))
         if shared and (campus := shared.campuses.get(words[end + (kinds[end] == "o") :])):
             return campus.id
@@ -120,3 +120,4 @@ def _index_all() -> None:
 
 _ORDERED_KEYS: set[str] = set()
 _index_all()
+_CAMPUS_ENDINGS = {place[-1:] for it in (*BY_KEY.values(), *BY_WORD_ORDER.values()) for place in it.campuses}

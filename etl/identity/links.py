@@ -89,7 +89,8 @@ def use_source_ids(links: Links) -> None:
     links.pairs = (
         database.sql("""
             WITH beside_home AS (
-                SELECT row, home FROM given JOIN homes USING (source_id) JOIN pairs USING (row) WHERE id = home)
+                SELECT row, home FROM given JOIN homes USING (source_id) JOIN pairs USING (row)
+                WHERE id = home)
             SELECT row, id FROM (
                 SELECT row, source_id AS id, -1 AS place FROM given WHERE source_id IS NOT NULL
                 UNION ALL

@@ -42,6 +42,7 @@ class Piece(NamedTuple):
 
 
 _ASIAN_UNIVERSITY = re.compile(r"\w{2,12}?(?:大学|大學|대학교|科学院)")
+_is_plain_department = re.compile("[SMo&]*D[SMo&]*").fullmatch
 _is_no_name = re.compile("[DARUI]").search
 
 
@@ -51,6 +52,8 @@ def read_part(part: str) -> tuple[Piece, ...]:
     if not part.isascii() and (asian := _ASIAN_UNIVERSITY.search(part)):
         return (Piece((), rank=Rank.UNIVERSITY, key=asian[0], label=asian[0]),)
     phrase = Phrase(part.strip())
+    if _is_plain_department(phrase.kinds):
+        return (Piece(phrase.words),)
     pieces, start = [], 0
     for end in (*phrase.joints(), len(phrase.tokens)) if phrase.tokens else ():
         piece = _piece(phrase, start, end)

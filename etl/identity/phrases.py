@@ -16,13 +16,16 @@ _REGIONS = STATES | COUNTRIES
 _REGION_ENDS = frozenset(words[-1] for words in _REGIONS)
 _BRAND_STARTS = frozenset(words[0] for words in BRANDS)
 _TOWN_ENDINGS = frozenset({"town", "city", "gate", "heights", "village", "circle"})
+# Other subjects may begin a university's name, as in Communication University of China.
+_ONLY_DEPARTMENTS = frozenset({"informatics", "computer", "psychology", "mathematics", "physics", "biology"})
 _HEADS = [re.compile(pattern) for pattern in (r"[PN][MS&]*(I)", r"M(I)", r"([IL])M", r"(C)", r"(I)", r"(L)")]
 _has_head = re.compile("[UILC]").search
 _names_something = re.compile("[UILDC]").search
 _is_institution = re.compile("U|[PN][MS]*[ILC]").search
 _is_street = re.compile("[^PN]*[UI]A|MI$").match
 _unit_before = re.compile(r".*[DLIC9AR][So&M9]*?(?=M*(?:[PN]|$))").match
-_subject_before = re.compile(r"o*(?:S[S&o]*S(?=M*(?:[PN]|$)))?").match
+_subject_before = re.compile(r"o*S[S&o]*S(?=M*(?:[PN]|$))").match
+_may_hold_department = re.compile("S+P|.*&.*[UI]|P+SUoP").match
 _after_complete = re.compile(r"[SMPN&o]*").match
 _after_incomplete = re.compile(r"[ILSM&o]*(?:[PN][PNM]*(?:[o&]+[SMPN]+)*)?").match
 
@@ -108,18 +111,24 @@ class Phrase:
 
     def name_start(self, start: int, head: int) -> tuple[int, bool]:
         """Where the name begins, after any department, and whether some of one may be left in it."""
-        kinds = self.kinds
-        if "at" in self.words[start:head]:
-            start = head - self.words[start:head][::-1].index("at")
-        unit = _unit_before(kinds, start, head) if kinds[head] != "C" else None
-        if unit and (kinds[head] == "U" or has_proper(kinds, unit.end(), head)):
-            start = unit.end()
-        elif (subject := _subject_before(kinds, start, head)) and kinds[head] != "C":
-            if kinds[head] == "U" or has_proper(kinds, subject.end(), head):
-                start = subject.end()
-            start += len(kinds[start:head]) - len(kinds[start:head].lstrip("o"))
-        follows_acronym = start < head and self.tokens[head - 1].isupper() and not self.tokens[head].isupper()
-        return start, bool(unit) or follows_acronym or "&" in kinds[start:head]
+        kinds, tokens = self.kinds, self.tokens
+        start = max((at + 1 for at in range(start, head) if self._leads_in(at, start)), default=start)
+        if start == head or kinds[head] == "C":
+            return start, False
+        unit = _unit_before(kinds, start, head)
+        before = unit or _subject_before(kinds, start, head)
+        if before and (kinds[head] == "U" or has_proper(kinds, before.end(), head)):
+            start = before.end()
+        if kinds[start : head + 2] == "SUo" and self.words[start] in _ONLY_DEPARTMENTS:
+            start += 1
+        if start == head:
+            return start, False
+        has_acronym = not tokens[head].isupper() and (tokens[start].isupper() or tokens[head - 1].isupper())
+        return start, bool(unit or has_acronym or _may_hold_department(kinds[start : head + 3]))
+
+    def _leads_in(self, at: int, start: int) -> bool:
+        word = self.words[at]
+        return word in ("at", "with") or (word == "the" and (at == start or self.tokens[at] == "The"))
 
     def name_end(self, first: int, head: int, end: int) -> int:
         """Where the name ends, before any department or address. A university's hospital is its own."""
@@ -143,16 +152,16 @@ class Phrase:
 
     def known(self, start: int, end: int) -> Known | None:
         """The known institution that the range is."""
+        if "D" in self.kinds[start:end]:
+            return None
         start += self.words[start] == "the"
         found = known_name(self.tokens[start:end], self.words[start:end], self.key(start, end))
         return found if found and (end - start > 1 or self.brand(start, end)) else None
 
     def known_around(self, first: int, head: int, last: int, end: int) -> Known | None:
-        """The known institution that the name is, or is but for a subject, an acronym or a campus."""
+        """The known institution that the name is, or is but for an acronym or a campus."""
         if found := self.known(first, last):
             return found.campus_in(self.words[last:end]) or found
-        if self.kinds[first : head + 2] == "SUo" and (found := self.known(head, last)):
-            return found if found.campuses else None
         for stop in range(min(last - 1, head + 6), head, -1):
             shared = self.known(first, stop)
             if shared and (campus := shared.campus_in(self.words[stop:end])):

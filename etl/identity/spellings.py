@@ -1,5 +1,6 @@
 """What a whole corpus shows about its institutions' names: which are one, and which are only towns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,11 +9,14 @@ from rapidfuzz.distance import OSA
 
 from etl.identity.known import BY_ID, BY_KEY
 from etl.identity.parts import Rank
-from etl.identity.words import name_key, region_keys, tokens_of, words_of
+from etl.identity.words import COUNTRIES, name_key, region_keys, tokens_of, words_of
 
 # Romanized names of different towns there often differ by one letter, as Changzhou and Cangzhou do.
 _CLOSE_SPELLINGS = frozenset({"CN", "TW", "JP", "KR", "VN", "IN", ""})
 _SHORTEST_MISTYPED = 8
+_UNITS = ("laboratory", "center", "school")
+_is_tail = re.compile("[o&]?[PN]").match
+_is_acronym = re.compile("(?![IVX]+$)[A-Z]{3,}").fullmatch
 
 
 @dataclass(slots=True)
@@ -58,10 +62,8 @@ def _last(key: str, joins: Mapping[str, str | None]) -> str | None:
 
 
 def _meant(spelling: Spelling, spellings: Mapping[str, Spelling]) -> str | None:
-    if spelling.whole and spelling.rank <= Rank.UNIT and spelling.as_part >= spelling.strings / 2:
-        whole = spellings.get(spelling.whole)
-        if whole and (not spelling.country or whole.country in ("", spelling.country)):
-            return spelling.whole
+    if (whole := spellings.get(spelling.whole or "")) and _is_part(spelling, whole):
+        return whole.key
     if spelling.rank == Rank.BARE:
         if spelling.as_town * 2 >= spelling.strings or spelling.key in region_keys():
             return None
@@ -71,25 +73,44 @@ def _meant(spelling: Spelling, spellings: Mapping[str, Spelling]) -> str | None:
     return next(_shorter(spelling, spellings), spelling.key)
 
 
+def _is_part(spelling: Spelling, whole: Spelling) -> bool:
+    """Whether a name alone means the institution whose acronym or unit it is in other strings."""
+    if spelling.as_part * 2 < spelling.strings or len({spelling.country, whole.country} - {""}) == 2:
+        return False
+    is_unit = spelling.rank == Rank.UNIT and spelling.key.endswith(_UNITS) and "medical" not in spelling.key
+    return spelling.rank == Rank.BARE or (is_unit and len({spelling.place, whole.place} - {""}) < 2)
+
+
 def _shorter(spelling: Spelling, spellings: Mapping[str, Spelling]) -> Iterator[str]:
-    """Names of the corpus that this one is, but for a department before it or its own town after it."""
-    words, kinds = words_of(tokens_of(spelling.label))
-    head = max(kinds.find("U"), 0 if "U" in kinds else kinds.find("I"))
+    """Names of the corpus that this one is, but for a department before it or a harmless tail."""
+    tokens = tokens_of(spelling.label)
+    words, kinds = words_of(tokens)
+    head = kinds.find("U" if "U" in kinds else "I")
     if head < 0:
         return
-    for first in range(head + 1 if spelling.is_loose else 1):
-        for last in range(len(words), head, -1):
-            if last < len(words) and (kinds[last] not in "PN" or kinds[last - 1] in "o&N"):
-                continue
+    ends = [
+        at for at in range(len(words) - 1, head, -1) if kinds[at - 1] not in "o&N" and _is_tail(kinds, at)
+    ]
+    # North, National and the like belong to the name that follows them.
+    starts = [at for at in range(1, head + 1) if spelling.is_loose and kinds[at - 1] not in "NM"]
+    for first in (0, *starts):
+        for last in (len(words), *ends) if first else ends:
             key = name_key(words[first:last], kinds[first:last])
             known = BY_KEY.get(key)
             shorter = spellings.get((known.flagship or known).id if known else key)
-            if not shorter or shorter is spelling or "P" not in kinds[first:last]:
-                continue
-            tail = "".join(words[last:])
-            is_own_town = bool(shorter.place) and tail.startswith(shorter.place)
-            if not tail or is_own_town or words[last] == words[last - 1]:
+            is_name = shorter is not spelling and "P" in kinds[first:last]
+            if shorter and is_name and (last == len(words) or _is_harmless(tokens[last:], shorter)):
                 yield shorter.key
+
+
+def _is_harmless(tail: list[str], name: Spelling) -> bool:
+    """Whether words after a name are its own town or country, an acronym or a partner, and no campus."""
+    words, kinds = words_of(tail[tail[0].lower() in ("in", "at") :])
+    if kinds[:1] == "&" or (_is_acronym(tail[0]) and not name.label.isupper()):
+        return True
+    place = "".join(words)
+    is_own_town = bool(name.place) and place.startswith(name.place)
+    return is_own_town or COUNTRIES.get(words) == name.country or place == name.key.partition("-")[0]
 
 
 def _mistyped(spellings: list[Spelling]) -> dict[str, str | None]:

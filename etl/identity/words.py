@@ -57,6 +57,7 @@ def _vocabulary() -> dict[str, tuple[str, str]]:
 
 
 _VOCABULARY = _vocabulary()
+_STEM_STARTS = frozenset(word[:4] for word in _VOCABULARY if word.endswith("*"))
 
 
 @lru_cache(maxsize=1 << 18)
@@ -72,11 +73,13 @@ def meaning(token: str) -> tuple[str, str]:
         return word, "o"
     if _STREET_ENDING.match(word):
         return word, "A"
-    for length in range(min(len(word), 20), 3, -1):
+    for length in range(min(len(word), 20) if word[:4] in _STEM_STARTS else 0, 3, -1):
         if found := _VOCABULARY.get(word[:length] + "*"):
             return found
-    if len(word) >= 8 and (
-        near := process.extractOne(word, _OFTEN_MISTYPED, scorer=OSA.distance, score_cutoff=1)
+    if (
+        8 <= len(word) <= 12
+        and word[0] in "deiltu"
+        and (near := process.extractOne(word, _OFTEN_MISTYPED, scorer=OSA.distance, score_cutoff=1))
     ):
         return _VOCABULARY[near[0]]
     return word, "S" if _SUBJECT_ENDING.match(word) else "P"
@@ -108,13 +111,21 @@ def name_key(words: Sequence[str], kinds: str) -> str:
     `vienna-technology-university`, and `Jiao Tong` equals `Jiaotong`.
     """
     proper = ""
-    common: set[str] = set()
+    common = []
     for word, kind in zip(words, kinds, strict=True):
         if kind in "PN9AR":
             proper += word
         elif kind not in "o&C":
-            common.update(word.split())
-    return "-".join(filter(None, (proper, *sorted(common - _HEADS), *sorted(common & _HEADS))))
+            common.append(word)
+    if not common:
+        return proper
+    return f"{proper}-{_in_order(*common)}" if proper else _in_order(*common)
+
+
+@lru_cache(maxsize=1 << 16)
+def _in_order(*meanings: str) -> str:
+    words = set(" ".join(meanings).split())
+    return "-".join((*sorted(words - _HEADS), *sorted(words & _HEADS)))
 
 
 def key_of(name: str) -> str:
