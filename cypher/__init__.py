@@ -6,6 +6,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 _PROPERTY_NAME = re.compile(r"[a-z][a-z0-9_]*")
+_SCORE = re.compile(r"`(influence|momentum|gcnpim)(\w*)`")
 
 
 @cache
@@ -16,11 +17,17 @@ def _source(name: str) -> str:
 def text(name: str, score: str | None = None) -> str:
     """The query `name`, such as `top/papers`.
 
-    A query that needs a score's index spells the score as `influence` in backticks, and `score`
-    takes its place. Nothing else is ever put into a query: values are parameters.
+    An index serves only a property that a query spells out. So a query spells one score in backticks,
+    and `score` takes its place. Nothing else is ever put into a query: values are parameters.
     """
     if score is None:
         return _source(name)
     if not _PROPERTY_NAME.fullmatch(score):
         raise ValueError(f"{score!r} is not a property name")
-    return re.sub(r"`influence(\w*)`", rf"`{score}\1`", _source(name))
+    return _SCORE.sub(rf"`{score}\2`", _source(name))
+
+
+def spelled_score(name: str) -> str | None:
+    """The score that the query ranks by as it is written."""
+    found = _SCORE.search(_source(name))
+    return found[1] if found else None

@@ -16,6 +16,8 @@ DEFAULT_METHOD = "influence"
 BUDGET_SECONDS = 300
 """A method that would take longer runs only when it is asked for by name."""
 BETWEENNESS_SOURCES = 500
+WORDS_UP_TO = 200_000
+"""With more papers, momentum does without their words, which add little and take long to read."""
 
 
 @dataclass(frozen=True)
@@ -69,28 +71,48 @@ def _phocus(scope: "Scope", seed: int) -> Scored:
 
 
 def _influence(scope: "Scope", seed: int) -> Scored:
-    from models.influence import influence
+    import numpy as np
 
-    return Scored(influence(scope.corpus), notes=["Citations that share an author are ignored."])
+    from models.cohorts import ages, present
+    from models.corpus import UNKNOWN_YEAR
+    from models.influence import influence, vouched
+
+    corpus = scope.corpus
+    # What `explain` could not tell from a paper's citers alone. NaN, the usual case, is not stored.
+    details = {
+        "age": np.where(corpus.years == UNKNOWN_YEAR, ages(corpus), np.nan),
+        "unvouched": np.where(vouched(corpus), np.nan, 1),
+    }
+    notes = ["Citations that share an author are ignored."]
+    return Scored(influence(corpus), {"present": present(corpus.years)}, notes, details)
 
 
 def _momentum(scope: "Scope", seed: int) -> Scored:
+    import numpy as np
+
     from models.momentum import momentum
 
-    forecast = momentum(scope.corpus, seed)
-    return Scored(forecast.scores, forecast.parameters, forecast.notes)
+    forecast = momentum(scope.corpus, seed, scope.summaries if len(scope.nodes) <= WORDS_UP_TO else None)
+    parts = np.column_stack(list(forecast.parts.values()))
+    return Scored(
+        forecast.scores,
+        forecast.parameters | {"parts": list(forecast.parts)},
+        forecast.notes,
+        {"parts": parts},
+    )
 
 
 def _rescaled_pagerank(scope: "Scope", seed: int) -> Scored:
-    from models.rescaled_pagerank import rescaled_pagerank
+    from models.rescaled_pagerank import passed_on, rescaled_pagerank
 
-    return Scored(rescaled_pagerank(scope.corpus))
+    passed, spread = passed_on(scope.corpus)
+    return Scored(rescaled_pagerank(scope.corpus), details={"passed": passed, "spread": spread})
 
 
 def _attrank(scope: "Scope", seed: int) -> Scored:
-    from models.attrank import attrank
+    from models.attrank import ALPHA, attrank
 
-    return Scored(attrank(scope.corpus))
+    return Scored(attrank(scope.corpus), {"damping": ALPHA})
 
 
 def _pagerank(scope: "Scope", seed: int) -> Scored:
@@ -218,7 +240,12 @@ METHODS = {
     method.name: method
     for method in (
         Method("influence", "Lasting influence, comparable across years", _influence),
-        Method("momentum", "The citations expected in the next five years", _momentum, random=True),
+        Method(
+            "momentum",
+            "Citations expected in the next five years, as a multiple of the average",
+            _momentum,
+            random=True,
+        ),
         Method("phocus", "Influence weighted by how each paper is cited", _phocus),
         Method("citations", "The number of citations", _citations),
         Method("pagerank", "Citations, weighted by the citers' own rank", _pagerank),

@@ -66,7 +66,10 @@ def prints_tables(command: Callable[..., Table | Sequence[Table]]) -> Callable[.
     @functools.wraps(command)
     def printing(format: str, **arguments: Any) -> None:
         result = command(**arguments)
-        show([result] if isinstance(result, Table) else result, format)
+        tables = [result] if isinstance(result, Table) else result
+        show(tables, format)
+        if any(table.failed for table in tables):
+            raise click.exceptions.Exit(1)
 
     return printing
 

@@ -5,7 +5,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
 from fieldrank.table import Table
@@ -35,19 +35,28 @@ def show(tables: Sequence[Table], format: str) -> None:
     else:
         rows = [{"table": table.title, **row} for table in tables for row in table.rows]
     if format == "csv":
-        write_csv(rows, sys.stdout)
+        write_csv(rows, _columns(rows), sys.stdout)
     else:
         print(json.dumps(_finite(rows), indent=1, default=str))
     _show_notes(tables)
 
 
-def write_csv(rows: Sequence[dict[str, Any]], stream: TextIO) -> None:
+def write_csv(rows: Iterable[dict[str, Any]], columns: Sequence[str], stream: TextIO) -> None:
     """A text cell that a spreadsheet would run as a formula gets a leading apostrophe."""
-    columns = _columns(rows)
     writer = csv.writer(stream, lineterminator="\n")
     if columns:
         writer.writerow(map(_csv_cell, columns))
     writer.writerows([_csv_cell(row.get(column)) for column in columns] for row in rows)
+
+
+def shown_columns(table: Table) -> dict[str, bool]:
+    """The columns for a reader, and whether each holds numbers."""
+    present = _columns(table.rows)
+    return {
+        column: all(isinstance(row.get(column), int | float | None) for row in table.rows)
+        for column in table.shown or present
+        if column in present
+    }
 
 
 def _columns(rows: Sequence[dict[str, Any]]) -> list[str]:
@@ -63,27 +72,27 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _flat(value: Any) -> str:
+def flat(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return "; ".join(map(_flat, value))
+        return "; ".join(map(flat, value))
     return json.dumps(value, default=str, ensure_ascii=False) if isinstance(value, dict) else str(value)
 
 
 def _csv_cell(value: Any) -> Any:
     if value is None or isinstance(value, int | float):
         return _finite(value)
-    text = _flat(value)
+    text = flat(value)
     return printable(f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text)
 
 
-def _terminal_cell(value: Any) -> str:
+def readable(value: Any) -> str:
     if _finite(value) is None:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-    return printable(_flat(value))
+    return printable(flat(value))
 
 
 def _draw(table: Table) -> None:
@@ -100,16 +109,14 @@ def _draw(table: Table) -> None:
     if not table.rows:
         console.print("(no rows)")
         return
-    present = _columns(table.rows)
-    columns = [column for column in table.shown or present if column in present]
+    columns = shown_columns(table)
     drawn = grid.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column in columns:
-        numeric = all(isinstance(row.get(column), int | float | None) for row in table.rows)
+    for column, numeric in columns.items():
         drawn.add_column(
             Text(printable(column)), justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
         )
     for row in table.rows:
-        drawn.add_row(*(Text(_terminal_cell(row.get(column))) for column in columns))
+        drawn.add_row(*(Text(readable(row.get(column))) for column in columns))
     console.print(drawn)
     console.print()
 

@@ -28,7 +28,7 @@ class Properties:
         self.scope = scope
         self.credits = {kind: scope.credit(kind) for kind in EARNERS}
         self.columns: dict[str, Columns] = {kind: {} for kind in ("papers", *EARNERS)}
-        indices = author_indices(scope.corpus)
+        indices = author_indices(scope.corpus, scope.listed)
         self._indices = {
             property_name(scope.field, name): indices[name] for name in ("h_index", "g_index", "i10_index")
         }

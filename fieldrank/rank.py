@@ -32,9 +32,9 @@ def rank(
         graph = workspace.loaded()
         field = fields.refresh(workspace, field).name if field else None
         size = Size(**graph.read("rankings/field_size" if field else "rankings/corpus_size", field=field)[0])
-        chosen, outcomes = _choose(methods, size)
+        chosen, outcomes = choose(methods, size)
         stored = rankings.of_field(graph, field)
-        due = [method for method in chosen if force or not _is_current(stored.get(method.name), method, seed)]
+        due = [method for method in chosen if force or not is_current(stored.get(method.name), method, seed)]
         outcomes |= {method.name: "unchanged" for method in chosen if method not in due}
         seconds: dict[str, float] = {}
         if due:
@@ -73,7 +73,7 @@ def method_named(name: str) -> Method:
     return METHODS[name]
 
 
-def _choose(names: Sequence[str], size: Size) -> tuple[list[Method], dict[str, str]]:
+def choose(names: Sequence[str], size: Size) -> tuple[list[Method], dict[str, str]]:
     """The methods to run, and the reason for each that is left out."""
     if names:
         return [method_named(name) for name in dict.fromkeys(names)], {}
@@ -89,7 +89,7 @@ def _duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:,.0f} hours"
 
 
-def _is_current(ranking: Ranking | None, method: Method, seed: int) -> bool:
+def is_current(ranking: Ranking | None, method: Method, seed: int) -> bool:
     return (
         ranking is not None
         and ranking.finished
@@ -122,6 +122,7 @@ def _store(scope: "Scope", scored: Mapping[str, Scored], seed: int) -> None:
         "unaffiliated_papers": int((scope.credit("organizations").shares.sum(axis=0) == 0).sum()),
         "too_recent_from": int(corpus.years[too_recent(corpus)].min(initial=9999)),
         "version": version("fieldrank"),
+        **graph.read("rankings/is_partial")[0],
     }
     made = [
         Ranking(

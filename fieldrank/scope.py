@@ -37,14 +37,21 @@ class Credit:
 class Scope:
     """The papers of a field or of the whole corpus, up to the year `until` if one is given.
 
-    Use it in a `with` block, which drops its projections.
+    `among` gives the papers outright. Use it in a `with` block, which drops its projections.
     """
 
-    def __init__(self, workspace: Workspace, field: str | None = None, until: int | None = None) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        field: str | None = None,
+        until: int | None = None,
+        among: Nodes | None = None,
+    ) -> None:
         self.workspace = workspace
         self.graph = workspace.loaded()
         self.field = fields.find(workspace, field).name if field else None
         self.until = until
+        self._among = among
         self._projections = ExitStack()
 
     def __enter__(self) -> Self:
@@ -56,7 +63,11 @@ class Scope:
     @cached_property
     def papers(self) -> pa.Table:
         """One row a paper, in the order of `corpus`: node, id, source, year, venue and listed."""
-        papers = export.papers(self.graph, export.paper_nodes(self.graph, self.field))
+        nodes = self._among
+        if nodes is None:
+            # The papers that joined a field for being cited were chosen by citations from after any cut.
+            nodes = export.paper_nodes(self.graph, self.field, matches_only=self.until is not None)
+        papers = export.papers(self.graph, nodes)
         if self.until is not None:
             papers = papers.filter((pc.field("year") != UNKNOWN_YEAR) & (pc.field("year") <= self.until))
         if not len(papers):
@@ -78,6 +89,12 @@ class Scope:
     def titles(self) -> list[str]:
         return export.texts(self.graph, self.nodes, "title")
 
+    @property
+    def summaries(self) -> list[str]:
+        """Each paper's title and abstract."""
+        abstracts = export.texts(self.graph, self.nodes, "abstract")
+        return [f"{title} {abstract}" for title, abstract in zip(self.titles, abstracts, strict=True)]
+
     @cached_property
     def listed(self) -> Mask:
         """False for retracted papers and front matter."""
@@ -86,16 +103,23 @@ class Scope:
     @cached_property
     def corpus(self) -> Corpus:
         with step("Reading papers and citations"):
-            return Corpus(
-                years=self.papers["year"].to_numpy(),
-                reference_counts=self.papers["reference_count"].to_numpy(),
-                venues=positions(self.papers["venue"].to_numpy(), self.venue_nodes),
-                authorship=self.authorship,
-                citing=self._citations["citing"],
-                cited=self._citations["cited"],
-                local_factors=self._citations["local_factor"],
-                self_citations=self._citations["self_citation"],
+            made = self._citations
+            return self.with_citations(
+                made["citing"], made["cited"], made["local_factor"], made["self_citation"]
             )
+
+    def with_citations(
+        self, citing: Ints, cited: Ints, local_factors: Floats, self_citations: Mask
+    ) -> Corpus:
+        """A corpus of these papers and the given citations."""
+        years, references = self.papers["year"].to_numpy(), self.papers["reference_count"].to_numpy()
+        return Corpus(
+            years, references, self._venues, self.authorship, citing, cited, local_factors, self_citations
+        )
+
+    @cached_property
+    def _venues(self) -> Ints:
+        return positions(self.papers["venue"].to_numpy(), self.venue_nodes)
 
     @property
     def fulltext(self) -> Mask:
@@ -164,7 +188,7 @@ class Scope:
             entries, earners, nodes = self._affiliations
             papers, shares = papers[entries], shares[entries] / np.bincount(entries)[entries]
         else:
-            nodes, venues = self.venue_nodes, positions(self.papers["venue"].to_numpy(), self.venue_nodes)
+            nodes, venues = self.venue_nodes, self._venues
             papers = np.flatnonzero(venues >= 0)
             earners, shares = venues[papers], np.ones(len(papers))
         matrix = sparse.csr_array((shares, (earners, papers)), shape=(len(nodes), len(self.nodes)))
@@ -176,7 +200,7 @@ class Scope:
     def citation_projection(self) -> "Projection":
         from graphdb import projection
 
-        is_everything = self.field is None and self.until is None
+        is_everything = self.field is None and self.until is None and self._among is None
         return self._projections.enter_context(
             projection.citations(self.graph, None if is_everything else self.nodes)
         )

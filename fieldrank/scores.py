@@ -33,12 +33,12 @@ def ranking(workspace: Workspace, field: str | None, method: str | None) -> Rank
         )
         others = f" These fields have been, for --field: {', '.join(ranked)}." if ranked and not field else ""
         raise RequestError(
-            f"{subject} has not been ranked by {name}. Run `{_command(field, method)}`.{others}"
+            f"{subject} has not been ranked by {name}. Run `{command(field, method)}`.{others}"
         )
     if not stored[name].finished:
         raise RequestError(
             f"The ranking by {name} is unfinished. Wait for it or, if it was interrupted, "
-            f"run `{_command(field, name)}`."
+            f"run `{command(field, name)}`."
         )
     return stored[name]
 
@@ -67,14 +67,20 @@ def notes(ranking: Ranking) -> list[str]:
         lines.append(
             "With no citations among these papers, they cannot be ranked by citations: ties go by id."
         )
-    if ranking.outdated:
+    if given["partial"]:
         lines.append(
-            f"OUTDATED: the graph has changed since these scores. Run `{_command(ranking.field, None)}`."
+            "The corpus is partial: it holds a search's results, and not all the papers that cite them."
         )
+    if sources := given["sources_without_citations"]:
+        lines.append(
+            f"The papers from {', '.join(sources)} list no references, so they cannot be ranked by them."
+        )
+    if ranking.outdated:
+        lines.append(f"OUTDATED: the graph has changed since these scores. Run `{command(ranking.field)}`.")
     return lines
 
 
-def _command(field: str | None, method: str | None) -> str:
+def command(field: str | None, method: str | None = None) -> str:
     return (
         "fieldrank rank" + (f" --field {field}" if field else "") + (f" --method {method}" if method else "")
     )

@@ -14,3 +14,5 @@ class Table:
     """The columns that a terminal shows, where all would not fit. CSV and JSON hold every column."""
     sideways: bool = False
     """Whether a terminal shows each column as a line, which suits a single row."""
+    failed: bool = False
+    """Whether the rows report a failure, for which the command exits with 1."""

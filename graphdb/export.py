@@ -71,8 +71,16 @@ def columns(graph: Graph, query: str, nodes: NDArray[Any], schema: pa.Schema, **
     return pa.Table.from_batches(in_parallel(fetch, range(0, len(ordered), CHUNK)), schema)
 
 
-def paper_nodes(graph: Graph, field: str | None) -> Nodes:
-    parts = graph.read("export/field", field=field) if field else graph.read("export/corpus")
+def column(
+    graph: Graph, query: str, nodes: Nodes, key: str, kind: pa.DataType, **parameters: Any
+) -> pa.ChunkedArray:
+    """The list `key` of a query that also returns the list `node`, in the order of `nodes`."""
+    found = columns(graph, query, nodes, pa.schema({"node": pa.int64(), key: kind}), **parameters)
+    return found[key].take(positions(nodes, found["node"].to_numpy()))
+
+
+def paper_nodes(graph: Graph, field: str | None, matches_only: bool = False) -> Nodes:
+    parts = graph.read("export/field" if field else "export/corpus", field=field, matches_only=matches_only)
     return np.concatenate([np.array(part["nodes"], np.int64) for part in [*parts, {"nodes": []}]])
 
 
@@ -101,12 +109,16 @@ def organization_nodes(graph: Graph, ids: Sequence[str]) -> Nodes:
 
 def texts(graph: Graph, nodes: Nodes, name: str) -> list[str]:
     """A text property of each node, or an empty text."""
-    return _property(graph, nodes, name, "", pa.large_string()).to_pylist()
+    return column(
+        graph, "export/property", nodes, "value", pa.large_string(), name=name, missing=""
+    ).to_pylist()
 
 
 def numbers(graph: Graph, nodes: Nodes, name: str) -> NDArray[np.float64]:
     """A numeric property of each node, or NaN."""
-    return _property(graph, nodes, name, float("nan"), pa.float64()).to_numpy()
+    return column(
+        graph, "export/property", nodes, "value", pa.float64(), name=name, missing=np.nan
+    ).to_numpy()
 
 
 def positions(nodes: NDArray[np.integer], among: Nodes) -> NDArray[np.int32]:
@@ -114,9 +126,3 @@ def positions(nodes: NDArray[np.integer], among: Nodes) -> NDArray[np.int32]:
     places = np.full(max(int(among.max(initial=0)), int(nodes.max(initial=0))) + 2, -1, np.int32)
     places[among] = np.arange(len(among))
     return places[nodes]
-
-
-def _property(graph: Graph, nodes: Nodes, name: str, missing: object, kind: pa.DataType) -> pa.ChunkedArray:
-    schema = pa.schema({"node": pa.int64(), "value": kind})
-    found = columns(graph, "export/property", nodes, schema, name=name, missing=missing)
-    return found["value"].take(positions(nodes, found["node"].to_numpy()))

@@ -1,2 +1,2 @@
 // How many papers and citations the corpus has.
-RETURN COUNT { (:Paper) } AS papers, COUNT { ()-[:CITES]->() } AS citations
+RETURN COUNT { (:Paper) } AS papers, COUNT { (:Paper)-[:CITES]->() } AS citations

@@ -1,0 +1,12 @@
+// Who builds on an author's work: the people whose citations of it weigh most. Self-citations are left out.
+// $author (author)  An id or a name
+// $limit = 10  How many rows
+MATCH (author:Author) WHERE author.id = $author OR author.key = $author OR author.name = $author
+MATCH (author)-[:WROTE]->()<-[citation:CITES]-(citing)
+WHERE NOT citation.self_citation AND citation.local_factor > 0
+WITH citing, count(*) AS citations, sum(citation.local_factor) AS weight,
+     head(collect(CASE WHEN citation.citation_class >= 2 THEN head(citation.sentences) END)) AS sentence
+MATCH (citing)<-[:WROTE]-(builder)
+WITH builder, sum(citations) AS citations, sum(weight) AS weight, min(sentence) AS sentence
+ORDER BY weight DESC, builder.name LIMIT $limit
+RETURN builder.id AS id, builder.name AS name, citations, weight, sentence

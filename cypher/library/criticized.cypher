@@ -1,0 +1,11 @@
+// The papers that are cited negatively most often, with one such sentence. Only full texts can show this.
+// $field = null  A field's name, or null for the whole corpus
+// $limit = 10  How many rows
+MATCH ()-[citation:CITES {citation_class: 0}]->(paper)
+WHERE $field IS NULL OR EXISTS { (paper)-[:IN_FIELD]->(:Field {name: $field}) }
+WITH paper, citation ORDER BY citation.local_factor
+WITH paper, count(*) AS negative_citations, head(collect(citation)) AS citation
+RETURN paper.id AS id, paper.title AS title, paper.year AS year, negative_citations,
+       'negative (' + CASE WHEN citation.corrected THEN 'your correction' ELSE "a model's reading" END + ')' AS class,
+       head(citation.sentences) AS sentence
+ORDER BY negative_citations DESC, id LIMIT $limit

@@ -1,0 +1,11 @@
+// Institutions side by side in each period. Counting is full: each gets the whole of a shared paper.
+// $organizations (organizations)  Their ids or names, one --param for each
+// $period = 5  The years in a period
+UNWIND $organizations AS given
+MATCH (organization:Organization) WHERE organization.id = given OR organization.name = given
+MATCH (organization)<-[:AFFILIATED_WITH]-(paper)
+WITH organization, paper, paper.`influence` AS score
+WHERE score IS NOT NULL AND NOT (paper.retracted OR coalesce(paper.type, '') = 'front-matter')
+WITH organization, paper.year - paper.year % $period AS since, count(*) AS papers, sum(score) AS score
+RETURN since, organization.name AS organization, papers, score, score / papers AS mean_score
+ORDER BY since, score DESC, organization

@@ -1,0 +1,95 @@
+"""`fieldrank query` and `fieldrank explain`."""
+
+import json
+from typing import Any
+
+import click
+
+from fieldrank.options import by_option, field_option, prints_tables, workspace
+from fieldrank.table import Table
+
+
+def _pairs(pairs: tuple[str, ...], typed: bool) -> dict[str, Any]:
+    """A key that is given several times holds a list."""
+    values: dict[str, list[Any]] = {}
+    for pair in pairs:
+        key, sign, text = pair.partition("=")
+        if not sign:
+            raise click.BadParameter(f"{pair!r} is not KEY=VALUE.", param_hint="--param")
+        values.setdefault(key, []).append(_typed(text) if typed else text)
+    return {key: given if len(given) > 1 else given[0] for key, given in values.items()}
+
+
+def _typed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--param", "pairs", multiple=True, metavar="KEY=VALUE", help="A parameter of the query.")
+@field_option
+@by_option
+@click.option("--show", is_flag=True, help="Print the query, ready to paste into Neo4j Browser.")
+@click.option("--cypher", metavar="TEXT", help="Your own query. A VALUE that is JSON is read as JSON.")
+@click.option("--write", is_flag=True, help="Let --cypher change the graph, which outdates the scores.")
+@prints_tables
+def query(
+    name: str | None,
+    pairs: tuple[str, ...],
+    field: str | None,
+    by: str | None,
+    show: bool,
+    cypher: str | None,
+    write: bool,
+) -> Table | list[Table]:
+    """Run a query of the library, or your own. With no arguments, list the library.
+
+    \b
+    Example:
+      fieldrank query rising --param limit=5
+      fieldrank query --cypher "MATCH (p:Paper) RETURN p.year, count(*) ORDER BY p.year"
+    """
+    from fieldrank import library
+
+    if cypher is not None:
+        if name or field or by or show:
+            raise click.UsageError("--cypher goes with --param and --write only.")
+        return library.run_text(workspace(), cypher, _pairs(pairs, typed=True), write)
+    if write:
+        raise click.UsageError("--write goes with --cypher.")
+    if name in (None, "list"):
+        return library.listing()
+    arguments = (workspace(), name, _pairs(pairs, typed=False), field, by)
+    if show:
+        click.echo(library.for_browser(*arguments), nl=False)
+        click.echo("In Neo4j Browser, run the first line, and then the rest.", err=True)
+        raise click.exceptions.Exit
+    return library.run(*arguments)
+
+
+@click.command()
+@click.argument("subject", metavar="ID_OR_TITLE")
+@field_option
+@by_option
+@click.option("--kind", type=click.Choice(["paper", "author", "organization"]), help="Look only among these.")
+@click.option("-n", "limit", type=click.IntRange(1), default=10, show_default=True, help="Parts to list.")
+@click.option("--all", "everything", is_flag=True, help="List every part.")
+@prints_tables
+def explain(limit: int, everything: bool, **arguments: Any) -> list[Table]:
+    """Show why a paper, an author or an organization ranks where it does.
+
+    Give an id, a DOI, or some words of the title or name.
+
+    \b
+    Example:
+      fieldrank explain "University of Kappa" --by phocus
+    """
+    from fieldrank.explain import explain
+
+    return explain(workspace(), limit=None if everything else limit, **arguments)
+
+
+COMMANDS = [query, explain]
