@@ -75,12 +75,13 @@ def citations(
 def cited_works(document: Document) -> list[CitedWork]:
     """What the models need to know of each reference."""
     citing = {person_key(author.name) for author in document.authors} - {""}
+    texts = {id(each): [sentence.text for sentence in each.sentences] for each in document.paragraphs}
     works = []
     for reference, places in zip(document.references, document.mentions(), strict=True):
         cited = {person_key(str(name)) for name in reference.authors} - {""}
         # Equation 1.
         overlap = 2 * len(citing & cited) / (len(citing) + len(cited)) if cited else 0.0
-        mentions = [_mention(place, marker) for place, marker in places]
+        mentions = [_mention(texts[id(place.paragraph)], place, marker) for place, marker in places]
         works.append(CitedWork(mentions, overlap, reference.title or "", document.title or ""))
     return works
 
@@ -107,9 +108,8 @@ def deciding_order(reading: Reading) -> list[int]:
     return sorted(range(len(distances)), key=distances.__getitem__)
 
 
-def _mention(place: Place, marker: Marker) -> Mention:
+def _mention(texts: Sequence[str], place: Place, marker: Marker) -> Mention:
     others = sorted({other[:2] for other in place.sentence.markers} - {marker[:2]})
-    texts = [sentence.text for sentence in place.paragraph.sentences]
     return Mention(texts, place.position, marker[:2], others, place.paragraph.section)
 
 

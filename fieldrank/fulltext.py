@@ -18,6 +18,7 @@ from fieldrank.errors import RequestError
 from fieldrank.fulltext_corrections import Correction, reference_name, save_corrections, saved_corrections
 from fieldrank.fulltext_links import Links, corrected, link
 from fieldrank.fulltext_search import papers_by_key
+from fieldrank.generated import make_way
 from fieldrank.load_evidence import write_evidence
 from fieldrank.progress import step
 from fieldrank.table import Table
@@ -50,6 +51,7 @@ def add_fulltexts(
             for file, document in _documents(files, problems, needs_title=not chosen):
                 graph = workspace.graph
                 if not digests:
+                    make_way(workspace)
                     records.claim(graph)
                     graph.write("fulltext/index")
                 digests[file] = fulltext_store.store(graph, document, file, models, chosen)

@@ -50,30 +50,31 @@ def link_fulltexts(workspace: Workspace) -> None:
 
 def link(workspace: Workspace, asked: Collection[str] = (), removed: Collection[str] = ()) -> list[Links]:
     """Links the texts whose digests are `asked` for, and all for which the graph has changed."""
+    # A load ends by linking, so it imports this module.
+    from fieldrank.load import load_records
+
     graph = workspace.graph
     if not (stored := stored_texts(graph)):
         return []
     placements = place_texts(graph, [text for text in stored if text.digest not in removed])
-    _remember(
-        graph, [(text, place.key) for place in placements for text in place.texts if not text.paper], None
-    )
-    left = {text.paper for text in stored if text.paper} - {placement.key for placement in placements}
-    _load_papers(workspace, placements, left, always=bool(asked or removed))
-    state = records.state(graph)
-    due = [
-        placement
-        for placement in placements
-        if not state
-        or state.changing
-        or any(text.digest in asked or text.revision != state.revision for text in placement.texts)
-    ]
+    placed = [(text, placement.key) for placement in placements for text in placement.texts]
+    # Noted first, so that a paper is not orphaned if this is cut short.
+    _remember(graph, [(text, key) for text, key in placed if not text.paper], None)
+    left = {text.paper for text in stored if text.paper} - {key for _, key in placed}
+    own = {placement.key: placement.record for placement in placements if placement.record}
+    obsolete = [key for key in left if key.startswith(OWN_KEY)]
+    if obsolete or (own and (asked or removed)) or len(papers_by_key(graph, own)) < len(own):
+        load_records(workspace, list(own.values()), COMMAND, remove=obsolete)
+    revision = _revision(graph)
+    due = {key for text, key in placed if text.digest in asked or not revision or text.revision != revision}
     with step(f"Matching the references of {len(due):,} full texts"):
-        found = _match_references(graph, due)
-    _write(graph, found, left)
+        found = _match_references(graph, [placement for placement in placements if placement.key in due])
+    bereft = list({paper.key for paper in papers_by_key(graph, left).values()} - {key for _, key in placed})
+    _write(graph, found, bereft)
+    if bereft:
+        load_records(workspace, [], COMMAND, recount=bereft)
     graph.write("fulltext/remove", digests=list(removed))
-    state = records.state(graph)
-    revision = state.revision if state and not state.changing else None
-    _remember(graph, [(text, place.key) for place in placements for text in place.texts], revision)
+    _remember(graph, placed, _revision(graph))
     return found
 
 
@@ -87,24 +88,14 @@ def corrected(reading: Row, correction: Correction) -> Row:
     }
 
 
+def _revision(graph: Graph) -> int | None:
+    state = records.state(graph)
+    return state.revision if state and not state.changing else None
+
+
 def _remember(graph: Graph, papers: Sequence[tuple[StoredText, str]], revision: int | None) -> None:
     rows = ({"digest": text.digest, "paper": key, "revision": revision} for text, key in papers)
     graph.write_batches("fulltext/update", rows)
-
-
-def _load_papers(
-    workspace: Workspace, placements: Sequence[Placement], left: Collection[str], *, always: bool
-) -> None:
-    """Loads the texts' own papers. `left` holds the keys of papers that no text is any longer."""
-    from fieldrank.load import load_records, reidentify
-
-    own = {placement.key: placement.record for placement in placements if placement.record}
-    obsolete = [key for key in left if key.startswith(OWN_KEY)]
-    if obsolete or (own and always) or len(papers_by_key(workspace.graph, own)) < len(own):
-        load_records(workspace, list(own.values()), COMMAND, remove=obsolete)
-    elif left:
-        # A dump's paper that has lost its text gets the dump's count of references back.
-        reidentify(workspace, COMMAND)
 
 
 def _match_references(graph: Graph, placements: Sequence[Placement]) -> list[Links]:
@@ -127,12 +118,12 @@ def _match_references(graph: Graph, placements: Sequence[Placement]) -> list[Lin
     return found
 
 
-def _write(graph: Graph, found: Sequence[Links], left: Collection[str]) -> None:
+def _write(graph: Graph, found: Sequence[Links], bereft: list[str]) -> None:
+    """`bereft` holds the keys of papers that have lost their texts."""
     keys = [links.placement.key for links in found]
-    former = [paper.key for paper in papers_by_key(graph, left).values()]
     present = {
         (row["citing"], row["cited"]): row["reading"]
-        for row in graph.read("fulltext/evidence", keys=keys + former)
+        for row in graph.read("fulltext/evidence", keys=keys + bereft)
     }
     wanted = _evidence(graph, found, present)
     rows = [
@@ -145,7 +136,7 @@ def _write(graph: Graph, found: Sequence[Links], left: Collection[str]) -> None:
     counts = [
         {"key": row["key"], "count": listed[row["asked"]]}
         for row in graph.read("fulltext/papers", keys=keys)
-        if listed[row["asked"]] > (row["reference_count"] or 0)
+        if listed[row["asked"]] > row["reference_count"]
     ]
     state = records.state(graph)
     unfinished = state.changing if state else None

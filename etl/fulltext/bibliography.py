@@ -17,7 +17,8 @@ _HEADING = re.compile(
     r"|literaturverzeichnis|r[eé]f[eé]rences|refer[eê]ncias|bibliograf[ií]a|参考文献)"
 )
 _AFTERWORD = re.compile(
-    r"(?:[A-Z\d]\.? )?(?i:appendi(?:x|ces)\b|supplement(?:ary|al) (?:mat|inf|data|fig|tab)|acknowledge?ments?\b"
+    r"(?:[A-Z\d]\.? )?(?i:appendi(?:x|ces)\b|supplement(?:ary|al) (?:mat|inf|data|fig|tab)"
+    r"|acknowledge?ments?\b"
     r"|(?:about the )?authors?(?:['’]s?)? (?:contrib|biogr|address|information)|biograph(?:y|ies)$"
     r"|figure (?:legends|captions)|(?:tables|figures)$|open peer review|how to cite|cite this article"
     r"|publisher['’]s note|conflicts? of interests?\b|competing interests\b)"
@@ -151,21 +152,36 @@ def _one_entry(lines: Sequence[Line], size: float, *, is_last: bool) -> list[Lin
 
 
 def _until_end(lines: Sequence[Line]) -> list[Line]:
-    """The lines in the list's own size, up to the next heading."""
+    """The lines in the list's size, up to the next heading. The list may go on in that page's next column."""
     size = usual_size(lines[:8])
     listed: list[Line] = []
+    stop: Line | None = None
     for number, line in enumerate(lines):
-        is_heading = line.size > 1.08 * size or (line.is_bold and not lines[0].is_bold)
-        is_heading |= re.fullmatch(r"[A-Z]\.? [A-Z][A-Z -]{8,60}", line.text) is not None
-        if _AFTERWORD.match(line.text):
+        above = lines[max(number - 1, 0)]
+        is_list_size = abs(line.size - size) < 0.12 * size
+        if stop and line.page != stop.page:
             break
-        # A table or a figure may float into the list, which then goes on.
-        names = (_OPENS_WITH_NAME.match(later.text[:150]) for later in lines[number : number + 12])
-        if is_heading and len(line.text) > 3 and listed and sum(map(bool, names)) < 3:
-            break
-        if abs(line.size - size) < 0.12 * size and not line.text.isdigit() and not _ASIDE.match(line.text):
+        if stop and is_list_size and not above.has_size(size) and _holds_names(lines[number : number + 12]):
+            stop = None
+        elif not stop and _ends_list(line, above, lines[0], size):
+            # A table or a figure may float into the list, which then goes on.
+            is_float = not listed or _holds_names(lines[number : number + 12])
+            stop = None if is_float and not _AFTERWORD.match(line.text) else line
+        if not stop and is_list_size and not line.text.isdigit() and not _ASIDE.match(line.text):
             listed.append(line)
     return listed
+
+
+def _ends_list(line: Line, above: Line, first: Line, size: float) -> bool:
+    # Some lists have their titles in bold.
+    is_apart = not line.is_below(above) or line.baseline - above.baseline > 1.7 * size
+    is_heading = line.size > 1.08 * size or (line.is_bold and is_apart and not first.is_bold)
+    is_appendix = re.fullmatch(r"[A-Z]\.? [A-Z][A-Z -]{8,60}", line.text) or _AFTERWORD.match(line.text)
+    return bool(is_appendix) or (is_heading and len(line.text) > 3)
+
+
+def _holds_names(lines: Sequence[Line]) -> bool:
+    return sum(bool(_OPENS_WITH_NAME.match(line.text[:150])) for line in lines) > 2
 
 
 def _starts(lines: Sequence[Line]) -> list[bool]:

@@ -30,7 +30,11 @@ _LOCATOR = r"(?:[,:;] ?(?:[^\W\d]|§)[^\[\]]{0,40})?"
 # In each style, group 1 holds the numbers.
 _BRACKETS = re.compile(rf"\[ ?{_LEAD_IN}(\d{{1,4}}\] ?{_DASH} ?\[\d{{1,4}}|{_LIST}){_LOCATOR},? ?\]")
 _PARENTHESES = re.compile(rf"\( ?{_LEAD_IN}(\d{{1,3}}\) ?{_DASH} ?\(\d{{1,3}}|{_LIST}) ?\)")
-_RAISED = re.compile(r"([⁰¹²³⁴-⁹]{1,3}(?:(?:, ?|⁻)[⁰¹²³⁴-⁹]{1,3}){0,60})")
+# One that stands before a word is an isotope's or an affiliation's.
+_RAISED = re.compile(
+    r"(?!(?<= )[⁰¹²³⁴-⁹⁻,]{1,12}\w(?<![⁰¹²³⁴-⁹]))(?<![⁰¹²³⁴-⁹])"
+    r"([⁰¹²³⁴-⁹]{1,3}(?:(?:, ?|⁻)[⁰¹²³⁴-⁹]{1,3}){0,60})"
+)
 # A superscript that was saved as plain text: `as shown.12,13 The`.
 _FLATTENED = re.compile(
     rf"(?:(?<=[a-z]{{3}})|(?<=[a-z)%][.,;:”)]))(\d{{1,3}}(?:(?:,|{_DASH})\d{{1,3}}){{0,60}})"

@@ -25,6 +25,8 @@ _RAISE = str.maketrans("0123456789-–−‐", SUPERSCRIPTS + "⁻⁻⁻")
 _LOWER = str.maketrans(SUPERSCRIPTS, "0123456789-")
 _BETWEEN_RAISED = re.compile(r"(?<=[⁰¹²³⁴-⁹]) ?([,⁻–-]) ?(?=[⁰¹²³⁴-⁹])")
 _RAISED_IN_BRACKETS = re.compile(r"[\[(] ?[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻, ]{0,200}[\])]")
+# In a tight line, PDFium may see no space after a full stop.
+_LOST_SPACE = re.compile(r"(?<=[a-z\])]\.)(?=[A-Z][a-z]+ )")
 _BOLD = re.compile(rb"(?i:bold|black|heavy|demi|-medi(?:ital)?$)|CMBX|SFBX|\.BI?\b|-Bd|T[BZ]$")
 
 
@@ -157,7 +159,7 @@ class _PageReader:
             was_raised = is_raised
         text = _BETWEEN_RAISED.sub(lambda match: match[1].translate(_RAISE), "".join(pieces))
         text = _RAISED_IN_BRACKETS.sub(lambda match: match[0].translate(_LOWER), text)
-        text = re.sub(r"[\ufffe\x02]", "-", text)
+        text = _LOST_SPACE.sub(" ", re.sub(r"[\ufffe\x02]", "-", text))
         cells = list(map(tidy, text.split("\t"))) if "\t" in text else []
         is_bold = self._is_bold(main[0].index) and self._is_bold(main[-1].index)
         right = max(run.right for run in runs)

@@ -41,7 +41,7 @@ def parse_reference(text: str, label: str | None = None) -> Reference:
     return Reference(
         text,
         label,
-        title=fields.get("title"),
+        title=_whole_quotation(text, fields.get("title")),
         authors=split_names(fields.get("author") or fields.get("editor", "")),
         year=int(year[1]) if year else None,
         year_letter=(year[2] or "") if year else "",
@@ -99,6 +99,13 @@ def features(text: str) -> list[list[str]]:
         has_year |= shape == "year"
         has_in |= word == "in" and before.strip() != ""
     return rows
+
+
+def _whole_quotation(text: str, title: str | None) -> str | None:
+    """A title that opens a quotation is that quotation, whatever stops it holds."""
+    quoted = re.search(r' [“"]([^“”"]{10,500}?)[,.]?[”"](?:[,.]| [A-Z(]| in )', text)
+    is_title = title and quoted and quoted[1].startswith(title[:10]) and text[quoted.start() - 1] in ",.)"
+    return quoted[1] if is_title and quoted else title
 
 
 def _parts(words: Sequence[str], shapes: Sequence[str], gaps: Sequence[str]) -> list[list[str]]:

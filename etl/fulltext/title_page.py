@@ -36,11 +36,15 @@ _YEAR_SIGNS = [
         rf"(?:©|\bCopyright\b|c ?[⃝○])\D{{0,40}}{_YEAR}",
         rf"arXiv:\S+ +\[\S+\] +\d+ \w+ {_YEAR}",
         rf"(?i:proceedings|conference|\bvol(?:\.|ume)|journal)[^\n]{{0,100}}?\b{_YEAR}",
+        rf"\b{_YEAR}; ?\d",
         rf"(?i:accepted):? [^\n]{{0,20}}?{_YEAR}",
         rf"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?(?:[-–]\d\d?)?, )?{_YEAR}",
     )
 ]
-_OWN_DOI = re.compile(r"(?i:doi)\W{0,3}(?:org/)?\s*(10\.\d{4,9}/\s?\S+(?:(?<=[./-])\s*\n[a-z\d]\S{3,})?)")
+_LONGEST_TITLE = 400
+_OWN_DOI = re.compile(
+    r"(?:(?i:doi)\W{0,3}(?:org/)?\s*|\n)(10\.\d{4,9}/\s?\S+(?:(?<=[./-])\s*\n[a-z\d]\S{3,})?)"
+)
 
 
 def read_title_page(lines: Sequence[Line], first_page: str, join: Joiner) -> tuple[Document, int]:
@@ -56,7 +60,7 @@ def read_title_page(lines: Sequence[Line], first_page: str, join: Joiner) -> tup
     start, end = _title(page)
     if start == end:
         return document, 0
-    document.title = re.sub(r"[*∗†‡⋆,⁰¹²³⁴-⁹ ]+$", "", join(page[start:end])[:500]) or None
+    document.title = re.sub(r"[*∗†‡⋆,⁰¹²³⁴-⁹ ]+$", "", join(page[start:end])) or None
     names, count = _authors(page[end:])
     document.authors = [Author(name) for name in names]
     # A column at the side, or a first column, may come before the title in reading order.
@@ -102,9 +106,10 @@ def _title(page: Sequence[Line]) -> tuple[int, int]:
             run[1] < min(len(page), 30) and bool(_names(page[run[1]].text)) and not own[-1].ends_sentence
         )
         # A journal's name may be larger than the title, but it is short and no names follow it.
-        return is_set_off and 2 - has_names < words < 60, first.size, first.is_bold, has_names
+        return is_set_off and 2 - has_names < words, first.size, first.is_bold, has_names
 
-    start, end = max(runs, key=prominence, default=(0, 0))
+    short = (run for run in runs if sum(len(line.text) for line in page[run[0] : run[1]]) <= _LONGEST_TITLE)
+    start, end = max(short, key=prominence, default=(0, 0))
     return start, end
 
 

@@ -35,7 +35,7 @@ NAMED = [
         ("Known [2]-[4], [7].", [2, 3, 4, 7]),
         ("Known [see 2, p. 11].", [2]),
         ("Known (2,4-5) and (6).", [2, 4, 5, 6]),
-        ("Known.¹,³⁻⁵ It covers 4 m² or 10³ cells.", [1, 3, 4, 5]),
+        ("Known.¹,³⁻⁵ It covers 4 m² or 10³ cells of ¹²C.", [1, 3, 4, 5]),
         ("It is known.1,3-5 So is this,7 as in Fig.2 too.", [1, 3, 4, 5, 7]),
         ("Known [1], [2], with x[3] in [0, 1], by (4), as Ref. 6 says.", [1, 2, 6]),
         ("Unknown [40] and [9-2].", []),

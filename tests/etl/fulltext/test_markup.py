@@ -95,6 +95,7 @@ def test_no_entity_is_loaded_or_expanded(read, tmp_path):
         ("<dblp/>", "neither a JATS article nor TEI"),
         (f"<set>{JATS}{JATS}</set>", "2 articles"),
         ("<article><back>" + "<ref/>" * 5001 + "</back></article>", "limit is 5,000"),
+        ("[1-3] " * 40_000 + "\nReferences\n[1] A 2001\n[2] B 2002\n[3] C 2003", "100,000 citation markers"),
         (b"One\nTw\xf6", "line 2 is not UTF-8"),
         (gzip.compress(b" " * (31 << 20), 1), "larger than 30 MB"),
     ],
