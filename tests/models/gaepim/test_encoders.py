@@ -1,0 +1,89 @@
+"""Both encoders and their gradients, against dense float64 versions written from the equations."""
+
+import numpy as np
+import pytest
+import torch
+from scipy import sparse
+
+from models.gaepim.choices import Choices
+from models.gaepim.encoders import Gcn, Gtn
+from models.gaepim.held_out import joined_pairs, unjoined_pairs
+from models.gaepim.messages import Adjacency
+from models.gaepim.training import reconstruction_loss
+
+
+def dense_matrices(network, citations):
+    matrices = []
+    for name, edges in network.edges.items():
+        matrix = torch.zeros(network.nodes, network.nodes, dtype=torch.float64)
+        for source, target, weight in zip(edges.source, edges.target, edges.weight, strict=True):
+            if name != "PP" or citations != "from citers":
+                matrix[source, target] = weight
+            if name != "PP" or citations != "from references":
+                matrix[target, source] = weight
+        if matrix.any():
+            matrices.append(matrix)
+    return torch.stack(matrices)
+
+
+def row_normalized(matrix):
+    return matrix / matrix.sum(dim=1, keepdim=True)
+
+
+def dense_gcn(matrices, x, w0, w1):
+    a = row_normalized(matrices.sum(dim=0) + torch.eye(len(x)))
+    hidden = torch.relu(a @ x @ w0)
+    return hidden, a @ hidden @ w1
+
+
+def dense_gtn(matrices, x, selectors, w_aggre, w1):
+    q1, q2 = torch.einsum("jik,kab->jiab", selectors.softmax(dim=2), matrices)
+    looped = q1 @ q2 + torch.eye(len(x))
+    hidden = torch.cat([torch.relu(row_normalized(a) @ x @ w_aggre) for a in looped], dim=1)
+    return hidden, row_normalized(looped.sum(dim=0)) @ hidden @ w1
+
+
+@pytest.mark.parametrize(("kind", "dense"), [(Gcn, dense_gcn), (Gtn, dense_gtn)])
+@pytest.mark.parametrize(
+    ("choices", "width", "types"),
+    [
+        (Choices(), 10, "PP PV PO VO OO"),
+        (Choices(citations="from references", channels=3), 768, "PP PV PO VO OO"),
+        (Choices(citations="from citers", channels=1), 3, "PP PV"),
+        (Choices(), 10, "PO"),
+    ],
+)
+def test_states_and_gradients_match_the_equations(
+    topical_field, network_of, kind, dense, choices, width, types
+):
+    whole, _ = topical_field(40)
+    pairs = {
+        name: zip(whole.edges[name].source, whole.edges[name].target, strict=True) for name in types.split()
+    }
+    network = network_of(whole.papers, whole.organizations, whole.venues, pairs)
+    rng = np.random.default_rng(1)
+    features = (rng.normal(size=(network.nodes, width)) / np.sqrt(width)).astype(np.float32)
+    edges, non_edges = joined_pairs(network), unjoined_pairs(network, 90, rng)
+    encoder = kind(network, features, choices)
+    weights = [(4 * weight).requires_grad_() for weight in encoder.initial_weights(rng)]
+
+    hidden, codes = encoder(weights)
+    gradients = torch.autograd.grad(reconstruction_loss(codes, edges, non_edges), weights)
+
+    matrices = dense_matrices(network, choices.citations)
+    for member in (0, 3, 7):
+        own = [weight[..., member].detach().double().requires_grad_() for weight in weights]
+        true_hidden, z = dense(matrices, torch.tensor(features).double(), *own)
+        logits = z @ z.T
+        log_chances = torch.nn.functional.logsigmoid(torch.cat([logits[*edges], -logits[*non_edges]]))
+        expected = [true_hidden, z, *torch.autograd.grad(-log_chances.mean(), own)]
+        for found, true in zip([torch.cat(hidden, dim=1), codes, *gradients], expected, strict=True):
+            torch.testing.assert_close(found[..., member].double(), true, rtol=1e-3, atol=2e-5)
+
+
+def test_adjacency_multiplies_by_any_weights():
+    matrix = sparse.random_array(
+        (30, 20), density=0.2, rng=0, data_sampler=lambda size: np.arange(size) % 7 - 2.5
+    )
+    rows = torch.tensor(np.random.default_rng(0).normal(size=(20, 4)), dtype=torch.float32)
+    np.testing.assert_allclose(Adjacency(matrix) @ rows, matrix @ rows.numpy(), atol=1e-5)

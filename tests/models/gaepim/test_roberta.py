@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from models.gaepim.roberta import Roberta
+from models.gaepim.text_model import MODEL, REVISION
+
+TEXTS = [
+    "Sorting tides by their height",
+    "Counting gulls on a pier",
+    "",
+    "Universität am Meer, 海の大学 🐚",
+    "Why <mask> and </s> are only text: a long look at markup in the titles of papers",
+]
+
+
+@pytest.fixture(scope="module")
+def expected():
+    tokenizer = AutoTokenizer.from_pretrained(MODEL, revision=REVISION, split_special_tokens=True)
+    model = AutoModel.from_pretrained(MODEL, revision=REVISION, add_pooling_layer=False)
+    with torch.no_grad():
+        states = [model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0] for text in TEXTS]
+    return np.array([rows.mean(dim=0).numpy() for rows in states])
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return Roberta()
+
+
+@pytest.mark.parametrize("has_onednn", [True, False])
+def test_float32_matches_transformers(expected, monkeypatch, has_onednn):
+    if not has_onednn:
+        monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    np.testing.assert_allclose(Roberta(torch.float32).embed(TEXTS), expected, atol=1e-4)
+
+
+def test_default_precision_is_close_beside_the_differences_between_texts(encoder, expected):
+    error = np.linalg.norm(encoder.embed(TEXTS) - expected)
+    assert error < 0.03 * np.linalg.norm(expected - expected.mean(axis=0))
+
+
+def test_a_vector_does_not_depend_on_its_batch(encoder):
+    rng = np.random.default_rng(0)
+    words = " ".join(TEXTS).split()
+    texts = [" ".join(rng.choice(words, rng.integers(1, 9))) for _ in range(60)]
+    together = encoder.embed(texts)
+    for size in (1, 2, 25):
+        chosen = rng.choice(len(texts), size)
+        np.testing.assert_array_equal(encoder.embed([texts[i] for i in chosen]), together[chosen])
+
+
+def test_a_long_text_is_cut(encoder):
+    np.testing.assert_array_equal(*encoder.embed(["tide " * 600, "tide " * 5000]))
