@@ -31,7 +31,10 @@ _VOLUME = re.compile(
 _PROCEEDINGS = re.compile(
     r"^\W*(?:in:? )?proc(?:eedings|\.| ) ?(?:of )?(?:the )?|\bproceedings\W*$", re.IGNORECASE
 )
-_ACRONYM = re.compile(r"^\W*([A-Z][A-Za-z]?[A-Z]\w*)\W*:|\(\W*([A-Z][A-Za-z]?[A-Z]\w*)\W*\)\W*$")
+_ACRONYM = re.compile(
+    r"^\W*([A-Z][A-Za-z]?[A-Z]\w*)\W*(?::|(?=Proceedings ))|\(\W*([A-Z][A-Za-z]?[A-Z]\w*)\W*\)\W*$"
+)
+_INVERTED = re.compile(r"^(.+), (IEEE(?: Transactions| Journal)?(?: on| of)?)$")
 _MEETING = re.compile(r"conf|symp|workshop|congress|meeting", re.IGNORECASE)
 _FILLERS = frozenset({"of", "the", "on", "and", "in", "for", "annual"})
 _NO_VENUE = frozenset({"", "null", "none", "n a", "nan", "unknown"})
@@ -57,7 +60,10 @@ def resolve_venues(mentions: pa.Table, corrections: Corrections) -> tuple[pa.Tab
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     for reading, count in zip(readings, mentions["count"].to_pylist(), strict=True):
         labels[reading.key][reading.label] += count
-    names = {key: min(seen, key=lambda it: (it.islower(), -seen[it], it)) for key, seen in labels.items()}
+    names = {
+        key: min(seen, key=lambda it: (it.islower() or (it.isupper() and len(it) > 10), -seen[it], it))
+        for key, seen in labels.items()
+    }
     pairs = [{"row": row, "id": reading.key} for row, reading in enumerate(readings) if reading.key]
     ids = mentions["id"].to_pylist()
     lasting = {id for id, reading in zip(ids, readings, strict=True) if not reading.is_edition}
@@ -78,7 +84,7 @@ def resolve_venues(mentions: pa.Table, corrections: Corrections) -> tuple[pa.Tab
 
 def _read(name: str) -> _Reading:
     name = " ".join(html.unescape(name[:LONGEST_VENUE]).split())
-    label, editions = _EDITION.subn("", _VOLUME.sub("", name))
+    label, editions = _EDITION.subn("", _VOLUME.sub("", _INVERTED.sub(r"\2 \1", name)))
     acronym = ""
     if (found := _ACRONYM.search(label)) and len(_ACRONYM.sub("", label).split()) > 2:
         acronym, label = _key(found[1] or found[2]), _ACRONYM.sub("", label)
@@ -95,7 +101,7 @@ def _read(name: str) -> _Reading:
     key = _key(_PROCEEDINGS.sub("", label.strip()))
     if editions or _MEETING.search(label):
         label = _PROCEEDINGS.sub("", label.strip())
-    label = " ".join(label.replace("()", "").split()).strip(" ,:;-")
+    label = " ".join(label.replace("()", "").split()).replace(" ,", ",").strip(" ,:;-")
     if not key and fold(name) not in _NO_VENUE:
         return _Reading(fold(name).replace(" ", "-"), name, "", False)
     return _Reading(key, label, acronym, bool(editions))

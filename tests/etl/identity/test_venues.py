@@ -21,6 +21,7 @@ def test_editions_and_acronyms_are_one_venue():
         "Twenty-First Conference on Tidal Computing, Oslo, Norway, May 3-5, 2004",
         ("COTC '05: Proceedings of the 2005 Conference on Tidal Computing", "aminer:5"),
         ("2006 Conference on Tidal Computing (COTC)", "aminer:6"),
+        "COTC '07 Proceedings of the Ninth Conference on Tidal Computing - Volume 2",
         "COTC (2)",
         "COTC 2011",
     )
@@ -32,6 +33,12 @@ def test_an_abbreviation_joins_the_only_name_that_it_fits():
     assert (
         len(set(resolve("J. Tid. Comput.", "Journal of Tidal Computing", "Journal of Tidy Computers"))) == 3
     )
+
+
+def test_an_inverted_title_is_the_same_journal():
+    assert set(resolve("IEEE Transactions on Tides", "Tides, IEEE Transactions on")) == {
+        "IEEE Transactions on Tides"
+    }
 
 
 def test_series_workshops_and_ordinals_in_titles_stay_apart():
