@@ -47,7 +47,11 @@ class Corpus:
     @cached_property
     def first_references(self) -> Ints:
         """Paper j makes the citations from `first_references[j]` up to `first_references[j + 1]`."""
-        return np.searchsorted(self.citing, np.arange(self.papers + 1, dtype=self.citing.dtype))
+        lasts = np.flatnonzero(self.citing[1:] != self.citing[:-1])
+        starts = np.zeros(self.papers + 1, np.int64)
+        starts[self.citing[lasts] + 1] = lasts + 1
+        starts[self.citing[-1:] + 1] = len(self.citing)
+        return np.maximum.accumulate(starts)
 
     def received(self, values: Floats | Mask | None = None) -> Floats:
         """For each paper, the sum of one value for each citation to it, or else their number."""

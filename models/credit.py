@@ -16,9 +16,3 @@ def author_shares(authorship: Authorship, by_position: bool = False) -> Floats:
         return 1 / counts[paper]
     weights = 1 / (np.arange(1, len(paper) + 1) - (np.cumsum(counts) - counts)[paper])
     return weights / np.bincount(paper, weights)[paper]
-
-
-def author_scores(authorship: Authorship, scores: Floats, by_position: bool = False) -> Floats:
-    """AF(a) = Σ over a's papers i of C(i, a) · AF(i)."""
-    credit = author_shares(authorship, by_position) * scores[authorship.paper]
-    return np.bincount(authorship.author, credit, authorship.authors).astype(np.float64, copy=False)

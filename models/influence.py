@@ -17,18 +17,12 @@ def influence(corpus: Corpus) -> Floats:
     """The sum of a paper's citation weights, over the benchmark of its year.
 
     A score of 1 is about that of the best fifth of a year's papers. `citation_weights` and `benchmarks`
-    give the rules. Scores are never negative, and a paper that only its authors cite gets 0.
+    give the rules. Each citation adds its weight over the benchmark, so scores are never negative, and a
+    paper that only its authors cite gets 0.
     """
     age = ages(corpus)
     totals = corpus.received(citation_weights(corpus, age, vouched(corpus)))
     return totals / benchmarks(totals, age)
-
-
-def contributions(corpus: Corpus) -> Floats:
-    """Each citation's term in the sum that is the cited paper's score."""
-    age = ages(corpus)
-    weights = citation_weights(corpus, age, vouched(corpus))
-    return weights / benchmarks(corpus.received(weights), age)[corpus.cited]
 
 
 def citation_weights(corpus: Corpus, age: Ints, is_vouched: Mask) -> Floats:

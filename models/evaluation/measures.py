@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import special
 
 from models.cohorts import ages, too_recent
 from models.corpus import UNKNOWN_YEAR, Corpus, Floats, Ints, Mask
@@ -11,9 +12,9 @@ TOP_SHARE = 0.05
 
 
 def average_precision(scores: Floats, relevant: Mask) -> float:
-    """The mean, over the relevant papers, of the share of relevant ones among those that score as high.
+    """The mean, over the relevant papers, of the share of relevant ones down to its place.
 
-    It is NaN where none is relevant.
+    Ties give the mean over all their orders. It is NaN where none is relevant.
     """
     return precision_of(scores, relevant)(np.arange(relevant.sum())) if relevant.any() else np.nan
 
@@ -21,13 +22,22 @@ def average_precision(scores: Floats, relevant: Mask) -> float:
 def precision_of(scores: Floats, relevant: Mask) -> Callable[[Ints], float]:
     """Average precision as a function of which relevant papers are drawn, for the bootstrap."""
     found, others = scores[relevant], np.sort(scores[~relevant])
-    others_as_high = len(others) - np.searchsorted(others, found)
+    others_above, others_tied = _above_and_tied(others, found)
 
     def of_drawn(rows: Ints) -> float:
-        as_high = len(rows) - np.searchsorted(np.sort(found[rows]), found[rows])
-        return float(np.mean(as_high / (as_high + others_as_high[rows])))
+        hits_above, hits_tied = _above_and_tied(np.sort(found[rows]), found[rows])
+        above, tied = hits_above + others_above[rows], hits_tied + others_tied[rows]
+        # At place j of its tie, a paper expects hits_above + 1 + (j - 1) · density hits in above + j papers.
+        density = (hits_tied - 1) / (tied - 1).clip(1)
+        harmonic = special.digamma(above + tied + 1) - special.digamma(above + 1)
+        return float(np.mean(density + (hits_above + 1 - density * (above + 1)) * harmonic / tied))
 
     return of_drawn
+
+
+def _above_and_tied(ascending: Floats, values: Floats) -> tuple[Ints, Ints]:
+    up_to = np.searchsorted(ascending, values, side="right")
+    return len(ascending) - up_to, up_to - np.searchsorted(ascending, values)
 
 
 def spearman(scores: Floats, truth: Floats) -> float:
