@@ -67,7 +67,8 @@ def _completeness(text: StoredText) -> tuple[bool, int, int, str]:
 
 def _work(text: StoredText) -> Work:
     record = text.record
-    return Work(record.title, record.year, record.doi, [author.name for author in record.authors])
+    names = [author.name for author in record.authors]
+    return Work(record.title, record.year, record.doi, names, text=record.first_page)
 
 
 def _record(text: StoredText, work: Work, doi: str | None) -> Paper:

@@ -77,6 +77,8 @@ class Document(msgspec.Struct):
     venue: str | None = None
     abstract: str | None = None
     keywords: list[str] = []
+    first_page: str = ""
+    """The start of a printed paper, which holds its title even where that was misread."""
     paragraphs: list[Paragraph] = []
     references: list[Reference] = []
 

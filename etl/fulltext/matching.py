@@ -26,7 +26,7 @@ class Work:
     key: str = ""
     """Names a known paper."""
     text: str = ""
-    """A reference as it is printed."""
+    """A reference, or a first page, as it is printed."""
 
     @cached_property
     def letters(self) -> str:
@@ -87,7 +87,7 @@ def _shares_author(work: Work, paper: Work) -> bool | None:
 
 def _by_doi(work: Work, paper: Work) -> Match:
     is_other_title = work.letters and paper.letters and fuzz.partial_ratio(work.letters, paper.letters) < 70
-    if is_other_title and not _shares_author(work, paper):
+    if is_other_title and not _shares_author(work, paper) and paper.letters not in _letters(work.text):
         return Match(paper, "the DOI is the same, but the title and the authors are not")
     return Match(paper)
 
@@ -99,8 +99,9 @@ def _by_title(work: Work, paper: Work) -> Match | None:
     shares_author = _shares_author(work, paper)
     # A preprint or an early online copy is often dated a year before the paper.
     is_same_time = abs(work.year - paper.year) <= 1 if work.year and paper.year else None
-    # A DOI at the end of a printed line may have lost its tail.
-    is_other_doi = bool(work.doi and paper.doi and not paper.doi.startswith(work.doi))
+    # A printed DOI may have lost its tail, and that of a figure or a version extends its paper's.
+    cited, own = work.doi or "", paper.doi or ""
+    is_other_doi = bool(own) and not own.startswith(cited) and not cited.startswith(f"{own}.")
     against = [not _has_same_title(work, paper), is_same_time is False, shares_author is False, is_other_doi]
     if sum(against) > 1 or (shares_author is False and not is_distinctive):
         return None

@@ -18,6 +18,7 @@ from etl.fulltext.markers import SUPERSCRIPTS
 from etl.fulltext.printed import MOST_CHARACTERS, read_lines, tidy
 
 MOST_PAGES = 1000
+_BITMAP_SIZE = 10.0
 
 # PDFium gives U+FFFE or U+0002 for a hyphen at the end of a line, and no line break after it.
 _RUN = re.compile(r"(?:\d+|[^\s\d\ufffe\x02]+)[\ufffe\x02]?")
@@ -91,7 +92,7 @@ class _PageReader:
         runs = [run for match in _RUN.finditer(self.text) for run in self._runs(*match.span())]
         directions = Counter(run.direction for run in runs)
         direction = max(directions, key=directions.__getitem__, default=0)
-        rows = _rows([run for run in runs if run.direction == direction and run.size > 1])
+        rows = _rows([run for run in runs if run.direction == direction])
         lines = (self._line(row, number) for row in _split_at_gutter(rows))
         return [line for line in lines if line.text]
 
@@ -109,6 +110,8 @@ class _PageReader:
         size = abs(pdfium.FPDFText_GetFontSize(page, start)) * math.hypot(matrix.c, matrix.d)
         if not math.isfinite(size + matrix.a + matrix.b):
             return
+        # Bitmap fonts hold their scale in themselves, and state a size that means nothing.
+        size = size if size > 1 else _BITMAP_SIZE
         turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
         # Slanting text is a watermark.
         if abs(turns - round(turns)) > 0.1:

@@ -33,6 +33,7 @@ def read_lines(lines: list[Line], first_page: str) -> Document:
     listed = {id(line) for entry in entries for line in entry.lines}
     prose = [line for line in lines if id(line) not in listed]
     document, front = read_title_page(prose, first_page, join)
+    document.first_page = tidy(first_page[:2000])
     for entry in entries:
         reference = parse_reference(join(entry.lines)[entry.label_length :].strip(), entry.label)
         # A long dash stands for the authors of the entry above.

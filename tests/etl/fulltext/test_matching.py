@@ -17,6 +17,12 @@ CITED = Work("Water Storage in Peat-Bogs: Part 1.", 2004, None, ["Okafor, J."])
         ({"authors": []}, "match"),
         ({"title": "Water storge in peat bogs, part 1"}, "match"),
         ({"doi": "10.1234/peat"}, "match"),
+        ({"doi": "10.1234/peat.17.002"}, "match"),
+        ({"doi": "10.1234/peat.170"}, "the DOIs differ"),
+        (
+            {"title": "Open Archive", "authors": [], "doi": PAPER.doi, "text": f"Open Archive {PAPER.title}"},
+            "match",
+        ),
         ({"title": None, "doi": "10.1234/peat.17"}, "match"),
         ({"title": "Water storage in peat bogs, part", "text": f"Okafor J. {PAPER.title}. 2004."}, "match"),
         ({"title": "Water storage in peat bogs, part 2"}, "the titles differ a little"),
