@@ -1,0 +1,1 @@
+"""Labelled citation sentences: the public sets, and a user's own."""

@@ -1,0 +1,129 @@
+"""Training the citation models: from the public sets, or on from the shipped ones with a user's labels."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from etl.fulltext.reference_training import train_reference_parser
+from etl.labels import auxiliary
+from etl.labels.finecite import read_finecite
+from etl.labels.influence import read_influence
+from etl.labels.own import read_own_labels
+from etl.labels.records import LabelledCitation, LabelledReference
+from etl.labels.umich import read_umich
+from fieldrank.errors import RequestError
+from fieldrank.progress import step
+from fieldrank.table import Table
+from models.phocus.adaptation import adapt
+from models.phocus.bands import CLASS_NAMES
+from models.phocus.evaluation import order_scores, sentence_scores
+from models.phocus.examples import Example, RankedWork, take, unseen
+from models.phocus.measures import Score
+from models.phocus.mentions import CitedWork, Mention
+from models.phocus.trained import load_models, save_models
+from models.phocus.training import LabelledSets, train_models
+
+_SETS = ("3c", "acl-arc", "athar", "finecite", "scicite", "umich")
+
+
+def train_from_public_sets(data: Path, output: Path, *, seed: int = 0, scores: bool = True) -> Table:
+    """Remakes the shipped models in `output`, and scores each step on five folds."""
+    with step("Reading the labelled sets"):
+        sets = read_public_sets(data / "citations")
+    output.mkdir(parents=True, exist_ok=True)
+    models, factors = train_models(sets, seed)
+    save_models(models, output)
+    found = []
+    if scores:
+        found = sentence_scores(sets, models.text, seed) + order_scores(sets.ranked, factors, models)
+    if (strings := data / "reference-strings").is_dir():
+        with step("Training the parser of reference strings"):
+            f1 = train_reference_parser(strings, model=output / "reference_strings.crfsuite")["all"]
+        found.append(Score("reference strings", "CRF", "field F1", f1))
+    return _table(
+        found, output, "Each score pools five folds, drawn by paper. docs/model-card.md has the method."
+    )
+
+
+def train_from_labels(labels: Path, output: Path) -> Table:
+    """Moves the shipped models toward the labels of a CSV file, and writes them to `output`."""
+    citations, references = read_own_labels(labels, CLASS_NAMES)
+    output.mkdir(parents=True, exist_ok=True)
+    examples = [_example(row, row.citing or row.paragraph[row.sentence]) for row in citations]
+    with step(f"Training on {len(examples):,} labelled mentions and {len(references):,} ranked references"):
+        models, scores = adapt(load_models(), examples, [_ranked(reference) for reference in references])
+    save_models(models, output)
+    return _table(
+        scores, output, "Held-out scores pool five folds, drawn by citing paper (or else by sentence)."
+    )
+
+
+def read_public_sets(folder: Path) -> LabelledSets:
+    if missing := [name for name in _SETS if not (folder / name).is_dir()]:
+        raise RequestError(f"{folder} lacks the labelled sets {', '.join(missing)}. See docs/model-card.md.")
+    umich, finecite = read_umich(folder / "umich"), read_finecite(folder / "finecite")
+    references = read_influence(folder / "3c")
+    tuning = [
+        *auxiliary.read_acl_arc(folder / "acl-arc", "train"),
+        *auxiliary.read_athar(folder / "athar"),
+        *auxiliary.read_scicite(folder / "scicite"),
+        *auxiliary.read_3c_purposes(folder / "3c"),
+    ]
+    return LabelledSets(
+        [_example(row, row.cited) for row in apart_from(tuning, umich, {row.citing for row in references})],
+        [_example(row, row.cited) for row in umich],
+        [_example(row, row.citing) for row in finecite],
+        [_ranked(reference) for reference in references],
+    )
+
+
+def apart_from(
+    rows: Sequence[LabelledCitation], tests: Sequence[LabelledCitation], citing: set[str]
+) -> list[LabelledCitation]:
+    """The rows that share no sentence or cited paper with the tests, and come from none of the `citing` papers.
+
+    A paper often appears twice, at a conference and in a journal, so its first author within a year of it
+    counts as that paper. So does its first author where the year is unknown.
+    """
+    cited = {test.cited for test in tests}
+    versions = {
+        (test.cited_author, year)
+        for test in tests
+        for year in [None, *([test.cited_year + shift for shift in (-1, 0, 1)] if test.cited_year else [])]
+    }
+    fresh = unseen(
+        [row.paragraph[row.sentence] for row in rows], (text for t in tests for text in t.paragraph)
+    )
+    return [
+        row
+        for row in take(rows, np.flatnonzero(fresh))
+        if row.cited not in cited
+        and (row.cited_author, row.cited_year) not in versions
+        and row.citing not in citing
+    ]
+
+
+def _mention(row: LabelledCitation) -> Mention:
+    return Mention(row.paragraph, row.sentence, row.span, row.other_spans, row.section)
+
+
+def _example(row: LabelledCitation, group: str) -> Example:
+    return Example(_mention(row), group, row.labels, row.context, row.tokens, row.citing)
+
+
+def _ranked(reference: LabelledReference) -> RankedWork:
+    mentions = [_mention(row) for row in reference.mentions]
+    purpose = reference.mentions[0].labels.get("purpose")
+    return RankedWork(
+        CitedWork(mentions, reference.author_overlap, reference.title, reference.citing_title),
+        reference.citing,
+        reference.importance,
+        None if purpose is None else auxiliary.CLASS_OF_FUNCTION[purpose],
+    )
+
+
+def _table(scores: Sequence[Score], output: Path, method: str) -> Table:
+    use = f"The models are in {output}. To use them, give that folder as --models or FIELDRANK_MODELS."
+    return Table("Scores of the citation models", [asdict(score) for score in scores], [method, use])

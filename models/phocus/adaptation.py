@@ -1,0 +1,85 @@
+"""Trained models moved toward a user's own labels, with scores that say whether that helped."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from models.errors import ModelError
+from models.phocus.classifier import Classifier, fit_classifier
+from models.phocus.contribution import factors_by_work, read_work
+from models.phocus.evaluation import example_splits, work_splits
+from models.phocus.examples import Example, RankedWork, take
+from models.phocus.factors import Factors, classifier_features
+from models.phocus.measures import Score, macro_f1, mean_ndcg
+from models.phocus.trained import Models
+from models.phocus.training import train_ranker
+
+log = logging.getLogger(__name__)
+
+BEFORE, AFTER = "shipped", "yours, held out"
+
+
+def adapt(
+    models: Models, examples: Sequence[Example], works: Sequence[RankedWork]
+) -> tuple[Models, list[Score]]:
+    """The classifier and the ranker start from their own weights; the encoders stay as they are.
+
+    Each score of the adapted models is over five folds by citing paper.
+    """
+    if works and not _has_order(works):
+        raise ModelError(
+            "No citing paper has two references of different importance, so there is no order to learn."
+        )
+    scores = []
+    adapted = models
+    if examples:
+        features = classifier_features(models.text, [example.mention for example in examples])
+        scores += _class_scores(models.classifier, features, examples)
+        adapted = replace(adapted, classifier=fit_classifier(features, examples, models.classifier))
+    if works:
+        factors = list(factors_by_work(models.text, [ranked.work for ranked in works]))
+        scores += _order_scores(models, works, factors)
+        adapted = replace(adapted, ranker=train_ranker(adapted.classifier, works, factors, models.ranker))
+    return adapted, scores
+
+
+def _has_order(works: Sequence[RankedWork]) -> bool:
+    return len({(w.citing, w.importance) for w in works}) > len({w.citing for w in works})
+
+
+def _class_scores(start: Classifier, features: np.ndarray, examples: Sequence[Example]) -> list[Score]:
+    before = np.array([start.classes(features), start.sentiments(features) + 1])
+    after = before.copy()
+    for train, test in example_splits(examples):
+        if len(train):
+            fitted = fit_classifier(features[train], take(examples, train), start)
+            after[:, test] = fitted.classes(features[test]), fitted.sentiments(features[test]) + 1
+    scores = []
+    for row, (task, step) in enumerate([("class", "four classes"), ("polarity", "polarity")]):
+        truth = np.array([example.labels.get(task, -1) for example in examples])
+        if (known := truth >= 0).any():
+            for model, calls in (BEFORE, before), (AFTER, after):
+                scores.append(Score(step, model, "macro-F1", macro_f1(truth[known], calls[row, known])))
+    return scores
+
+
+def _order_scores(
+    start: Models, works: Sequence[RankedWork], factors: Sequence[Sequence[Factors]]
+) -> list[Score]:
+    """With the starting classifier, which has seen no label of these papers."""
+
+    def local_factors(models: Models, rows: Sequence[int]) -> list[float]:
+        return [read_work(models, works[row].work, factors[row]).local_factor for row in rows]
+
+    before = np.array(local_factors(start, range(len(works))))
+    after = before.copy()
+    for train, test in work_splits(works):
+        if _has_order(take(works, train)):
+            ranker = train_ranker(start.classifier, take(works, train), take(factors, train), start.ranker)
+            after[test] = local_factors(replace(start, ranker=ranker), test.tolist())
+    return [
+        Score("order", model, "nDCG@5", mean_ndcg(works, order))
+        for model, order in ((BEFORE, before), (AFTER, after))
+    ]

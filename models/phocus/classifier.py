@@ -1,0 +1,132 @@
+"""The class and the sentiment of a mention, by softmax regression on its factors, and the class of a work."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+
+from models.phocus.bands import NEGATIVE, RELATED, USES
+from models.phocus.examples import Example, folds
+
+NEGATIVE_PRECISION = 0.75
+POSITIVE = 2
+"""The polarity label of praise."""
+
+_PENALTY = 4.0
+# Rare classes are weighted up, by less than would make them as likely as the common one.
+_BALANCE = 0.65
+_FEWEST_CALLS = 12
+_NEVER_BELOW = 0.5
+
+
+@dataclass(frozen=True)
+class Classifier:
+    class_weights: np.ndarray
+    """A column for each class. The last row is the bias."""
+    polarity_weights: np.ndarray
+    negative_from: float
+    """The probability that class 0 needs before it is called."""
+
+    def class_probabilities(self, features: np.ndarray) -> np.ndarray:
+        return softmax(_with_bias(features) @ self.class_weights, 1)
+
+    def polarity_probabilities(self, features: np.ndarray) -> np.ndarray:
+        return softmax(_with_bias(features) @ self.polarity_weights, 1)
+
+    def sentiments(self, features: np.ndarray) -> np.ndarray:
+        """A mention that is called negative has negative sentiment: table 2 defines the class so."""
+        likeliest = self.polarity_probabilities(features).argmax(1) - 1
+        return np.where(self.classes(features) == NEGATIVE, -1, likeliest)
+
+    def classes(self, features: np.ndarray) -> np.ndarray:
+        return self.call(self.class_probabilities(features))
+
+    def call(self, probabilities: np.ndarray) -> np.ndarray:
+        """Calling a friendly citation negative harms its author, so a doubtful class 0 gives way."""
+        friendly = probabilities[:, RELATED:].argmax(1) + RELATED
+        return np.where(probabilities[:, NEGATIVE] >= self.negative_from, NEGATIVE, friendly)
+
+
+def fit_classifier(
+    features: np.ndarray, examples: Sequence[Example], start: Classifier | None = None
+) -> Classifier:
+    """With `start`, the weights are drawn toward its own in place of zero, so a few labels go a long way.
+
+    Praise is never taught as class 0, though one public set files it under "criticizing". The threshold of
+    class 0 comes from cross-validation within these examples. A repeated example counts once.
+    """
+    once = list(
+        {(e.mention.text, e.mention.span, *e.labels.items()): i for i, e in enumerate(examples)}.values()
+    )
+    features, examples = features[once], [examples[i] for i in once]
+    labels, polarities = (
+        np.array([e.labels.get(task, -1) for e in examples]) for task in ("class", "polarity")
+    )
+    taught = np.where((labels == NEGATIVE) & (polarities == POSITIVE), RELATED, labels)
+    width = features.shape[1] + 1
+    start = start or Classifier(np.zeros((width, 4)), np.zeros((width, 3)), 1.0)
+    inner = folds([example.group for example in examples])
+    held_out = np.zeros(len(examples))
+    for fold in np.unique(inner):
+        weights = _fit_softmax(features[inner != fold], taught[inner != fold], start.class_weights)
+        held_out[inner == fold] = softmax(_with_bias(features[inner == fold]) @ weights, 1)[:, NEGATIVE]
+    threshold = precise_threshold(held_out[labels >= 0], labels[labels >= 0] == NEGATIVE)
+    return Classifier(
+        _fit_softmax(features, taught, start.class_weights),
+        _fit_softmax(features, polarities, start.polarity_weights),
+        start.negative_from if threshold is None else threshold,
+    )
+
+
+def precise_threshold(probabilities: np.ndarray, negative: np.ndarray) -> float | None:
+    """The lowest threshold with the precision that class 0 needs or, failing that, the most precise one.
+
+    None if too few examples are likely enough to tell.
+    """
+    order = np.argsort(-probabilities, kind="stable")[: int((probabilities >= _NEVER_BELOW).sum())]
+    precision = (np.cumsum(negative[order]) / np.arange(1, len(order) + 1))[_FEWEST_CALLS - 1 :]
+    if not len(precision):
+        return None
+    last = np.flatnonzero(precision >= min(NEGATIVE_PRECISION, precision.max()))[-1]
+    return float(probabilities[order[last + _FEWEST_CALLS - 1]])
+
+
+def highest_class(classifier: Classifier, probabilities: np.ndarray) -> int:
+    """One use or extension settles it. Short of that, a work is negative if half its mentions are."""
+    classes = classifier.call(probabilities)
+    if classes.max() >= USES:
+        return int(classes.max())
+    return NEGATIVE if np.mean(classes == NEGATIVE) >= 0.5 else RELATED
+
+
+def mean_class(classifier: Classifier, probabilities: np.ndarray) -> int:
+    return int(classifier.call(probabilities.mean(0, keepdims=True))[0])
+
+
+WORK_RULES: dict[str, Callable[[Classifier, np.ndarray], int]] = {
+    "highest class of the mentions": highest_class,
+    "mean probability of the mentions": mean_class,
+}
+
+
+def _with_bias(features: np.ndarray) -> np.ndarray:
+    return np.column_stack([features, np.full(len(features), 3.0)])
+
+
+def _fit_softmax(features: np.ndarray, labels: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """Minimizes weighted cross-entropy + _PENALTY / 2 * |weights - start|². Rows labelled -1 do not count."""
+    rows, labels = _with_bias(features[labels >= 0]), labels[labels >= 0]
+    if not len(labels):
+        return start
+    row_weights = np.bincount(labels)[labels] ** -_BALANCE
+    truth = np.eye(start.shape[1])[labels] * (row_weights / row_weights.mean())[:, None]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        change = flat.reshape(start.shape)
+        logs = log_softmax(rows @ (start + change), 1)
+        gradient = rows.T @ (np.exp(logs) * truth.sum(1, keepdims=True) - truth) + _PENALTY * change
+        return _PENALTY / 2 * flat @ flat - (truth * logs).sum(), gradient.ravel()
+
+    return start + minimize(loss, np.zeros(start.size), jac=True, method="L-BFGS-B").x.reshape(start.shape)

@@ -1,0 +1,79 @@
+"""The trained citation models, and the folder that holds them.
+
+Arrays are safetensors and trees are LightGBM's text, so loading runs no code.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+from lightgbm.basic import LightGBMError
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from models.errors import ModelError
+from models.phocus import context, function
+from models.phocus.classifier import Classifier
+from models.phocus.context import ContextModel
+from models.phocus.encoder import Encoder
+from models.phocus.factors import TextModels
+from models.phocus.ranker import Ranker
+
+SHIPPED = Path(__file__).parent / "weights"
+
+
+@dataclass(frozen=True)
+class Models:
+    text: TextModels
+    classifier: Classifier
+    ranker: Ranker
+
+
+def save_models(models: Models, folder: Path) -> None:
+    classifier, text = models.classifier, models.text
+    heads = {
+        "class": classifier.class_weights,
+        "polarity": classifier.polarity_weights,
+        "negative_from": np.array([classifier.negative_from]),
+        "ranker": models.ranker.weights,
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, arrays in (
+        ("pair", text.context.encoder.weights),
+        ("function", text.function.weights),
+        ("heads", heads),
+    ):
+        (folder / f"{name}.safetensors").write_bytes(save(arrays))
+    for name, trees in ("context", text.context.trees), ("span", text.span), ("ranker", models.ranker.trees):
+        (folder / f"{name}.lightgbm").write_bytes(trees.model_to_string().encode())
+
+
+def load_models(folder: Path | None = None) -> Models:
+    """The shipped models, or a folder's. They stay in memory until the folder's files change."""
+    folder = (folder or SHIPPED).resolve()
+    try:
+        return _load(folder, (folder / "heads.safetensors").stat().st_mtime_ns)
+    except (OSError, KeyError, UnicodeDecodeError, SafetensorError, LightGBMError) as error:
+        raise ModelError(
+            f"{folder} does not hold the models that `fieldrank train` writes: {error}"
+        ) from error
+
+
+@lru_cache(maxsize=2)
+def _load(folder: Path, _written: int) -> Models:
+    pair, tuned, heads = (
+        load((folder / f"{name}.safetensors").read_bytes()) for name in ("pair", "function", "heads")
+    )
+    cues, span, ranker = (
+        lightgbm.Booster(model_str=(folder / f"{name}.lightgbm").read_text("utf-8"))
+        for name in ("context", "span", "ranker")
+    )
+    return Models(
+        TextModels(
+            ContextModel(Encoder(context.BACKBONE, pair), cues), span, Encoder(function.BACKBONE, tuned)
+        ),
+        Classifier(heads["class"], heads["polarity"], float(heads["negative_from"][0])),
+        Ranker(heads["ranker"], ranker),
+    )

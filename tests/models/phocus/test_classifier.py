@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from models.phocus import classifier as module
+from models.phocus.classifier import Classifier, fit_classifier, highest_class, precise_threshold
+from models.phocus.examples import Example
+from models.phocus.mentions import Mention
+
+CAUTIOUS = Classifier(np.zeros((1, 4)), np.zeros((1, 3)), negative_from=0.8)
+
+
+def examples(labels):
+    return [Example(Mention([f"Sentence {i}."], 0), str(i % 10), label) for i, label in enumerate(labels)]
+
+
+def test_the_fit_agrees_with_scikit_learn():
+    rng = np.random.default_rng(0)
+    labels = np.arange(200) % 4
+    features = rng.normal(size=(200, 4)) + np.eye(4)[labels]
+    fitted = fit_classifier(features, examples({"class": label} for label in labels))
+    rows = module._with_bias(features)
+    peer = LogisticRegression(C=1 / module._PENALTY, fit_intercept=False, tol=1e-8).fit(rows, labels)
+    assert fitted.class_probabilities(features) == pytest.approx(peer.predict_proba(rows), abs=1e-3)
+
+
+def test_praise_is_never_taught_as_class_0():
+    labels = [{"class": 0, "polarity": 0}, {"class": 0, "polarity": 2}, {"class": 1, "polarity": 1}] * 60
+    fitted = fit_classifier(3 * np.tile(np.eye(3), (60, 1)), examples(labels))
+    assert fitted.class_probabilities(3 * np.eye(3)).argmax(1).tolist() == [0, 1, 1]
+
+
+def test_a_task_without_labels_keeps_its_starting_weights():
+    start = Classifier(np.ones((3, 4)), np.arange(9.0).reshape(3, 3), 0.7)
+    fitted = fit_classifier(np.eye(2), examples([{"class": 2}, {"class": 3}]), start)
+    assert (fitted.polarity_weights == start.polarity_weights).all()
+    assert fitted.negative_from == 0.7
+    assert fitted.classes(np.eye(2)).tolist() == [2, 3]
+
+
+def test_the_threshold_is_the_lowest_with_the_needed_precision():
+    probabilities = np.linspace(0.99, 0.5, 50)
+    assert precise_threshold(probabilities, np.arange(50) < 30) == probabilities[39]
+    assert precise_threshold(probabilities[:5], np.ones(5, bool)) is None
+
+
+def test_a_doubtful_negative_gives_way_to_the_next_class():
+    assert CAUTIOUS.call(np.array([[0.7, 0.1, 0.2, 0], [0.8, 0.2, 0, 0]])).tolist() == [2, 0]
+
+
+@pytest.mark.parametrize(("mentions", "expected"), [([1, 1, 2], 2), ([0, 3], 3), ([0, 1], 0), ([0, 1, 1], 1)])
+def test_the_class_of_a_work(mentions, expected):
+    assert highest_class(CAUTIOUS, np.eye(4)[mentions]) == expected
