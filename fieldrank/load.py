@@ -3,7 +3,7 @@
 import shlex
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import msgspec
@@ -17,8 +17,10 @@ from etl.staging import Staged
 from etl.tables import papers_table
 from fieldrank import load_files, load_report, load_tables
 from fieldrank.errors import RequestError
+from fieldrank.fulltext_links import link_fulltexts
 from fieldrank.generated import make_way
 from fieldrank.identity import Rules, stored_rules
+from fieldrank.load_evidence import read_contexts
 from fieldrank.load_files import Intake
 from fieldrank.progress import step
 from fieldrank.table import Table
@@ -62,42 +64,60 @@ def load(workspace: Workspace, paths: Sequence[Path], *, accept_unfinished: bool
         graph = workspace.graph
         graph.write_batches("load/add_retractions", intake.retracted)
         graph.write("load/flag_retractions")
-        load_report.record(graph, record | {"stamp": stamp})
+        is_complete = read_contexts(graph)
+        link_fulltexts(workspace)
+        load_report.record(graph, record | {"stamp": stamp if is_complete else ""})
     return load_report.report(graph, record, is_change=True)
 
 
 def load_records(
-    workspace: Workspace, papers: Sequence[Paper], command: str, *, remove: Sequence[str] = ()
+    workspace: Workspace,
+    papers: Sequence[Paper],
+    command: str,
+    *,
+    remove: Sequence[str] = (),
+    recount: Sequence[str] = (),
 ) -> None:
-    """Loads records as a dump's are loaded, and takes out those whose keys are in `remove`."""
+    """Loads records as a dump's are loaded, and takes out those whose keys are in `remove`.
+
+    The papers in `recount` get the `reference_count` that their records and citations give.
+    """
     table = papers_table(papers) if papers else None
     with workspace.writing():
-        if papers:
+        if table:
             make_way(workspace)
-        _revise(workspace, table, remove, command, always=bool(remove))
+        _revise(workspace, command, table, remove, recount)
 
 
 def reidentify(workspace: Workspace, command: str = "fieldrank organizations") -> None:
     """Resolves authors, organizations and venues again, under the stored corrections."""
-    _revise(workspace, None, (), command, always=True)
+    with workspace.writing():
+        _revise(workspace, command)
 
 
 def _revise(
-    workspace: Workspace, papers: pa.Table | None, remove: Sequence[str], command: str, *, always: bool
+    workspace: Workspace,
+    command: str,
+    papers: pa.Table | None = None,
+    remove: Sequence[str] = (),
+    recount: Sequence[str] = (),
 ) -> None:
-    with workspace.writing(), load_tables.scratch_folder(workspace) as folder, open_tables(folder) as tables:
-        graph, intake = workspace.graph, Intake()
-        state = records.state(graph)
-        unfinished = state.changing if state else None
+    graph, intake = workspace.graph, Intake()
+    state = records.state(graph)
+    unfinished = state.changing if state else None
+    with load_tables.scratch_folder(workspace) as folder, open_tables(folder) as tables:
         if papers:
             intake.staged.papers.append(folder / "papers.parquet")
             pq.write_table(papers, intake.staged.papers[0])
         load_files.view_intake(tables, intake)
-        is_due = load_tables.find_changed(graph, tables) or always or unfinished
-        if not (is_due and load_tables.build_update(workspace, tables, remove)) and unfinished != command:
+        is_known = not load_tables.find_changed(graph, tables) and papers and not remove and not recount
+        is_interrupted = unfinished == command
+        if is_known and not is_interrupted:
+            return
+        if not load_tables.build_update(workspace, tables, remove, recount) and not is_interrupted:
             return
         # A change that is part of another, or that follows an interrupted one, must not declare it finished.
-        with records.change(graph, command) if unfinished in (None, command) else ExitStack():
+        with records.change(graph, command) if is_interrupted or not unfinished else nullcontext():
             load_tables.write_update(graph, tables)
             graph.write("load/flag_retractions")
 
@@ -167,7 +187,9 @@ def _import(workspace: Workspace, intake: Intake, folder: Path, command: str) ->
 def _restore_rules(workspace: Workspace) -> None:
     file = workspace.home / _RULES_FILE
     if workspace.server and file.exists():
-        workspace.graph.write("load/restore_corrections", corrections=msgspec.msgpack.decode(file.read_bytes()))
+        workspace.graph.write(
+            "load/restore_corrections", corrections=msgspec.msgpack.decode(file.read_bytes())
+        )
         file.unlink()
 
 
@@ -194,7 +216,9 @@ def _update(
             change.enter_context(records.change(graph, command))
             load_tables.write_update(graph, tables)
             load_files.store_citations(graph, tables)
-        elif graph.read("load/new_retractions", dois=list(intake.retracted)):
+        elif graph.read("load/new_retractions", dois=list(intake.retracted)) or graph.read(
+            "load/unread_citations"
+        ):
             change.enter_context(records.change(graph, command))
             create_indexes(graph)
         else:

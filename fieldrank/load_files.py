@@ -19,7 +19,8 @@ from graphdb.load.stored import batches, table_rows
 
 _DISK_PER_TEXT_BYTE = 1.0
 """The least that a load needs. How much more shows once the records are staged."""
-_DISK_PER_STAGED_BYTE = 5.0
+_DISK_PER_STAGED_BYTE = 5.5
+"""The importer's files and the store exist side by side."""
 
 
 @dataclass
@@ -78,6 +79,6 @@ def _citations(tables: DuckDBPyConnection) -> Iterator[Row]:
 def _require_disk(folder: Path, needed: float) -> None:
     if (free := shutil.disk_usage(folder).free) < needed:
         raise RequestError(
-            f"This load needs at least {needed / 1e9:.3g} GB in {folder.parent}, where {free / 1e9:.3g} GB are "
-            "free. Nothing was changed. Free some space, or choose another disk with --home."
+            f"This load needs at least {needed / 1e9:.3g} GB in {folder.parent}, where {free / 1e9:.3g} GB "
+            "are free. Nothing was changed. Free some space, or choose another disk with --home."
         )

@@ -67,7 +67,7 @@ def report(graph: Graph, load: Row, *, is_change: bool) -> Table:
     counts = graph.read("load/counts")[0]
     aliases = counts.pop("aliases")
     held = ", ".join(_counted(count, name) for name, count in counts.items())
-    read = f"Read {_counted(sum(load['records']), 'records')}, and {sum(load['unusable']):,} that cannot be used."
+    read = f"Read {_counted(sum(load['records']), 'records')}; {sum(load['unusable']):,} unusable."
     notes = [f"{read} The database {'holds' if is_change else 'is unchanged, with'} {held}.", *load["notes"]]
     notes += [
         f"The source {source} lists no citations, or next to none, so its papers cannot be ranked by them."

@@ -40,7 +40,8 @@ def build_first(tables: DuckDBPyConnection, rules: Rules) -> None:
     tables.execute("""
         CREATE VIEW records AS FROM incoming;
         CREATE VIEW apart AS FROM incoming_citations;
-        CREATE TABLE evidence (citing VARCHAR, cited VARCHAR, reading VARCHAR)
+        CREATE TABLE evidence (citing VARCHAR, cited VARCHAR, reading VARCHAR);
+        CREATE TABLE full_texts (key VARCHAR, text_references INTEGER)
     """)
     _identify(tables, rules)
     _link(tables)
@@ -65,7 +66,9 @@ def find_changed(graph: Graph, tables: DuckDBPyConnection) -> int:
     return len(sequences)
 
 
-def build_update(workspace: Workspace, tables: DuckDBPyConnection, removed: Sequence[str] = ()) -> bool:
+def build_update(
+    workspace: Workspace, tables: DuckDBPyConnection, removed: Sequence[str] = (), recount: Sequence[str] = ()
+) -> bool:
     """The tables of the stored records with `changed` and `incoming_citations`, and without `removed`.
 
     Returns whether they differ from the graph.
@@ -79,9 +82,9 @@ def build_update(workspace: Workspace, tables: DuckDBPyConnection, removed: Sequ
         stored.read_details(graph, tables, stored.keys(tables, recovery.MAY_MERGE))
     _identify(tables, stored_rules(workspace))
     with step("Finding what has changed"):
-        # The key of a merged paper is among those of its records, which may all merge and so have been read.
+        # Some of these keys may be aliases, but every merged paper has been read already.
         citing = stored.keys(tables, "SELECT citing FROM incoming_citations GROUP BY ALL")
-        stored.read_details(graph, tables, [*differences.compare_credits(graph, tables), *citing])
+        stored.read_details(graph, tables, [*differences.compare_credits(graph, tables), *citing, *recount])
     _link(tables)
     return differences.compare_citations(tables)
 

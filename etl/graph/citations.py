@@ -15,9 +15,9 @@ Weigh = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 def link_citations(tables: DuckDBPyConnection, weigh: Weigh) -> None:
     """Makes `CITES`, `pending_lists` and `reference_counts`.
 
-    Besides `members` it reads `apart` (citations that are not in their paper's record) and `evidence`
-    (a `reading`, as JSON, for each citation that a full text has shown), both by key. A citation with
-    a reading gets no local factor here.
+    Besides `members` it reads `apart` (citations that are not in their paper's record), `evidence`
+    (a `reading`, as JSON, for each citation that a full text has shown) and `full_texts` (the lengths of
+    their reference lists), all by key. A citation with a reading gets no local factor here.
     """
     _resolve_references(tables)
     tables.execute("""
@@ -26,12 +26,12 @@ def link_citations(tables: DuckDBPyConnection, weigh: Weigh) -> None:
             arg_max(reading, (coalesce(reading ->> 'corrected', '') = 'true', reading)) AS reading
         FROM evidence JOIN ids citing ON evidence.citing = citing.source || ':' || citing.id
         JOIN ids cited ON evidence.cited = cited.source || ':' || cited.id
-        WHERE citing.node <> cited.node GROUP BY ALL;
-        DROP TABLE ids
+        WHERE citing.node <> cited.node GROUP BY ALL
     """)
     # Only a merged paper can name another twice, or itself.
     citations = tables.sql("""
-        SELECT citing AS start_node, cited AS end_node, reference, reading, if(place IS NULL, false, NULL) AS listed
+        SELECT citing AS start_node, cited AS end_node, reference, reading,
+            if(place IS NULL, false, NULL) AS listed
         FROM (
             SELECT citing, cited, reference, place FROM links WHERE place = 0 AND cited IS NOT NULL
             UNION ALL
@@ -50,7 +50,9 @@ def link_citations(tables: DuckDBPyConnection, weigh: Weigh) -> None:
         CREATE TABLE reference_counts AS SELECT node, max(length)::INTEGER AS reference_count FROM (
             SELECT citing AS node, count(*) AS length FROM links GROUP BY citing, place
             UNION ALL SELECT start_node, count(*) FROM weighed GROUP BY start_node
-        ) GROUP BY node
+            UNION ALL SELECT node, text_references FROM ids JOIN full_texts ON key = source || ':' || id
+        ) GROUP BY node;
+        DROP TABLE ids
     """)
     unresolved = "(SELECT citing AS node, reference FROM links WHERE cited IS NULL)"
     aggregate(tables, "pending_lists", "list_sort(list(reference)) AS pending", unresolved, "node")

@@ -32,13 +32,14 @@ def resolve_credits(tables: DuckDBPyConnection, corrections: Corrections, ror: P
         SELECT paper, position::INTEGER AS position, {AUTHOR_KEY} AS key, name, orcid,
             nullif(array_to_string([a.name FOR a IN affiliations], chr(31)), '') AS places,
             if(list_count([a.id FOR a IN affiliations]) > 0,
-                array_to_string([coalesce(a.id, '{NO_ID}') FOR a IN affiliations], chr(31)), NULL) AS place_ids
+                array_to_string([coalesce(a.id, '{NO_ID}') FOR a IN affiliations], chr(31)),
+                NULL) AS place_ids
         FROM (
             SELECT paper, position, source, paper_id, author.id AS author_id, author.name, author.orcid,
                 author.affiliations
             FROM (
-                SELECT node AS paper, authors_source AS source, authors_id AS paper_id, unnest(authors) AS author,
-                    unnest(range(1, len(authors) + 1)) AS position
+                SELECT node AS paper, authors_source AS source, authors_id AS paper_id,
+                    unnest(authors) AS author, unnest(range(1, len(authors) + 1)) AS position
                 FROM papers
             )
         )
@@ -57,7 +58,8 @@ def resolve_credits(tables: DuckDBPyConnection, corrections: Corrections, ror: P
         CREATE VIEW AFFILIATED_WITH AS
         SELECT DISTINCT paper AS start_node, node AS end_node FROM (
             SELECT paper, unnest(organizations) AS id
-            FROM authorships ANTI JOIN unlinked USING (paper, position) JOIN employers ON spelling = {_SPELLING}
+            FROM authorships ANTI JOIN unlinked USING (paper, position)
+            JOIN employers ON spelling = {_SPELLING}
         ) JOIN Organization USING (id)
     """)
 
@@ -113,7 +115,8 @@ def _organizations(tables: DuckDBPyConnection, corrections: Corrections, ror: Pa
             unnest(names) AS name, nullif(unnest(string_split(place_ids, chr(31))), '{NO_ID}') AS id
         FROM (
             SELECT places, place_ids, string_split(places, chr(31)) AS names, count FROM (
-                SELECT places, place_ids, count(*) AS count FROM authorships WHERE places IS NOT NULL GROUP BY ALL
+                SELECT places, place_ids, count(*) AS count FROM authorships
+                WHERE places IS NOT NULL GROUP BY ALL
             )
         )
     """)
@@ -165,7 +168,8 @@ def _authors(tables: DuckDBPyConnection, corrections: Corrections) -> None:
         FROM authorships LEFT JOIN joins USING (paper, key);
 
         CREATE TABLE Author AS
-        SELECT (row_number() OVER () - 1)::INTEGER AS node, key, key[strpos(key, ':') + 1:] AS id, {_NAME}, orcid
+        SELECT (row_number() OVER () - 1)::INTEGER AS node, key, key[strpos(key, ':') + 1:] AS id,
+            {_NAME}, orcid
         FROM (
             SELECT author AS key, min(orcid) AS orcid,
                 coalesce(min(given_name), arg_max(name, (uses, length(name), name))) AS name
@@ -182,6 +186,7 @@ def _authors(tables: DuckDBPyConnection, corrections: Corrections) -> None:
         UNION ALL SELECT paper, position FROM signed WHERE author IS NULL
     """)
     some = "node IN (SELECT paper FROM unlinked)" if count(tables, "unlinked") else "false"
-    tables.execute(
-        f"CREATE TABLE whole_bylines AS SELECT node, to_json(authors)::VARCHAR AS byline FROM papers WHERE {some}"
-    )
+    tables.execute(f"""
+        CREATE TABLE whole_bylines AS SELECT node, to_json(authors)::VARCHAR AS byline
+        FROM papers WHERE {some}
+    """)

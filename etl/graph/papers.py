@@ -57,7 +57,8 @@ def merge_papers(tables: DuckDBPyConnection) -> None:
     )
     tables.execute(f"""
         CREATE VIEW papers AS
-        SELECT *, source AS venue_source, source AS authors_source, id AS authors_id FROM members WHERE place = 0
+        SELECT *, source AS venue_source, source AS authors_source, id AS authors_id
+        FROM members WHERE place = 0
         UNION ALL BY NAME SELECT *, source || ':' || id AS key FROM combined;
 
         CREATE TABLE FieldrankAlias AS
@@ -74,9 +75,9 @@ def make_paper_nodes(tables: DuckDBPyConnection) -> None:
     """Needs what `credits` and `citations` have worked out."""
     tables.execute("""
         CREATE VIEW Paper AS
-        SELECT node, key, source, id, title, year, doi, abstract, type, retracted, source_citations, fingerprint,
+        SELECT node, key, source, id, title, year, doi, abstract, type, retracted, source_citations,
             if(len(keywords) > 0, keywords, NULL) AS keywords, if(len(fos) > 0, fos, NULL) AS fos,
-            venue AS raw_venue, venue_id AS raw_venue_id, byline, pending,
+            fingerprint, venue AS raw_venue, venue_id AS raw_venue_id, byline, pending,
             coalesce(reference_count, 0) AS reference_count
         FROM papers LEFT JOIN reference_counts USING (node) LEFT JOIN pending_lists USING (node)
         LEFT JOIN whole_bylines USING (node)

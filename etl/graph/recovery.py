@@ -30,7 +30,8 @@ def recover_records(tables: DuckDBPyConnection) -> None:
                     FOR a IN list_zip(coalesce(w.affiliations, []), coalesce(w.affiliation_ids, []))
                 ]
             }} FOR w IN list_sort(WROTE)]) AS authors
-        FROM stored_Paper WHERE fingerprint IS NOT NULL AND key NOT IN (SELECT key FROM stored_FieldrankRecord);
+        FROM stored_Paper
+        WHERE fingerprint IS NOT NULL AND key NOT IN (SELECT key FROM stored_FieldrankRecord);
 
         CREATE TABLE from_json AS
         SELECT unnest(record::JSON::STRUCT({layout})), fingerprint, -2 * rowid - 1 AS sequence
@@ -40,8 +41,9 @@ def recover_records(tables: DuckDBPyConnection) -> None:
             SELECT from_nodes.* EXCLUDE key, title, year, abstract, type, retracted, source_citations,
                 coalesce(keywords, []) AS keywords, coalesce(fos, []) AS fos,
                 [
-                    reference[length(source) + 2:] FOR reference
-                    IN list_concat(pending, [coalesce(c.reference, c.other) FOR c IN CITES IF c.listed IS NULL])
+                    reference[length(source) + 2:] FOR reference IN list_concat(
+                        pending, [coalesce(c.reference, c.other) FOR c IN CITES IF c.listed IS NULL]
+                    )
                 ] AS "references"
             FROM from_nodes LEFT JOIN stored_details USING (key)
             UNION ALL BY NAME FROM from_json UNION ALL BY NAME FROM changed

@@ -88,7 +88,8 @@ def _paper_rows(tables: DuckDBPyConnection) -> Iterator[Row]:
         """,
         *(
             f"""
-            SELECT owner, '{link.type}', other, {"reading" if link is CITES else "NULL"}, {_json(link.properties)}
+            SELECT owner, '{link.type}', other, {"reading" if link is CITES else "NULL"},
+                {_json(link.properties)}
             FROM {by_key(link)} WHERE owner IN (FROM rewritten)
             """
             for link in RELATIONSHIPS

@@ -16,7 +16,8 @@ from graphdb.schema import CITES, NODES, PAPER, PUBLISHED_IN, WROTE, Relationshi
 def compare_credits(graph: Graph, tables: DuckDBPyConnection) -> set[str]:
     """Compares all but the citations. Returns the papers whose citations may differ too."""
     tables.execute("""
-        CREATE TABLE new_Paper AS SELECT node, key, fingerprint, byline FROM papers LEFT JOIN whole_bylines USING (node)
+        CREATE TABLE new_Paper AS SELECT node, key, fingerprint, byline
+        FROM papers LEFT JOIN whole_bylines USING (node)
     """)
     for node in NODES:
         label, key = node.label, node.key
@@ -27,7 +28,8 @@ def compare_credits(graph: Graph, tables: DuckDBPyConnection) -> set[str]:
             else (label, ", ".join(node.properties))
         )
         tables.execute(f"""
-            CREATE TABLE due_{label} AS SELECT {columns} FROM {new} EXCEPT SELECT {columns} FROM stored_{label};
+            CREATE TABLE due_{label} AS
+            SELECT {columns} FROM {new} EXCEPT SELECT {columns} FROM stored_{label};
             CREATE TABLE gone_{label} AS SELECT {key} FROM stored_{label} ANTI JOIN {new} USING ({key})
         """)
     tables.execute(f"""
@@ -42,7 +44,9 @@ def compare_citations(tables: DuckDBPyConnection) -> bool:
     counted = "SELECT key, reference_count, pending FROM"
     tables.execute(f"""
         INSERT INTO rewritten SELECT key FROM (
-            SELECT key FROM ({counted} stored_details EXCEPT {counted} Paper SEMI JOIN stored_details USING (key))
+            SELECT key FROM (
+                {counted} stored_details EXCEPT {counted} Paper SEMI JOIN stored_details USING (key)
+            )
             UNION {_differing(CITES, list(CITES.properties), "stored_details")}
         ) SEMI JOIN stored_details USING (key)
     """)
@@ -66,7 +70,8 @@ def _differing(link: Relationship, properties: Sequence[str], stored: str = "sto
     return f"""
         SELECT owner AS key FROM (
             SELECT owner, {digest} AS digest FROM {by_key(link)} UNION ALL
-            SELECT owner, -{digest} FROM (SELECT key AS owner, unnest({link.type}, max_depth := 2) FROM {stored})
+            SELECT owner, -{digest}
+            FROM (SELECT key AS owner, unnest({link.type}, max_depth := 2) FROM {stored})
         ) GROUP BY owner HAVING sum(digest) <> 0
     """
 

@@ -4,6 +4,7 @@ Identity depends on the whole corpus, so every paper's authors and venue are rea
 read only for the papers that a change can reach.
 """
 
+import gc
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice
@@ -47,6 +48,7 @@ _PAPERS = [
 _DETAILS = [
     *_fields(PAPER.properties, "key", "title", "year", "abstract", "keywords", "fos", "type", "retracted"),
     *_fields(PAPER.properties, "source_citations", "reference_count", "pending"),
+    pa.field("text_references", pa.int32()),
     _links("CITES", CITES.properties, _AS_JSON),
 ]
 
@@ -67,7 +69,10 @@ def keys(tables: DuckDBPyConnection, query: str) -> list[str]:
 
 
 def read_graph(graph: Graph, tables: DuckDBPyConnection) -> None:
-    """Makes `stored_LABEL` for each label, `apart`, `evidence`, and `stored_details` with no rows yet."""
+    """Makes `stored_LABEL` for each label, `apart`, and `stored_details` with no rows yet.
+
+    The views `evidence` and `full_texts` show what full texts have added to the details.
+    """
     _create(tables, "stored_Paper", _PAPERS)
     _create(tables, "stored_details", _DETAILS)
     nodes = sorted(export.paper_nodes(graph, None).tolist())
@@ -78,7 +83,9 @@ def read_graph(graph: Graph, tables: DuckDBPyConnection) -> None:
     _read_nodes(graph, tables, "apart", "FieldrankCitation", {"citing": "string", "cited": "string"})
     tables.execute("""
         CREATE VIEW evidence AS SELECT citing, other AS cited, reading
-        FROM (SELECT key AS citing, unnest(CITES, max_depth := 2) FROM stored_details) WHERE reading IS NOT NULL
+        FROM (SELECT key AS citing, unnest(CITES, max_depth := 2) FROM stored_details)
+        WHERE reading IS NOT NULL;
+        CREATE VIEW full_texts AS SELECT key, text_references FROM stored_details WHERE text_references > 0
     """)
 
 
@@ -98,8 +105,13 @@ def _read_chunks(
     def read(chunk: list[Any]) -> pa.RecordBatch:
         return pa.RecordBatch.from_struct_array(_struct(graph.read(query, chunk=chunk)[0]["rows"], fields))
 
-    for chunks in batches(batches(items, 2000), 10 * export.THREADS):
-        tables.from_arrow(pa.Table.from_batches(export.in_parallel(read, chunks))).insert_into(name)
+    # The rows are many small lists without cycles, and searching them for garbage is slow.
+    gc.disable()
+    try:
+        for chunks in batches(batches(items, 2000), 10 * export.THREADS):
+            tables.from_arrow(pa.Table.from_batches(export.in_parallel(read, chunks))).insert_into(name)
+    finally:
+        gc.enable()
 
 
 def _read_nodes(

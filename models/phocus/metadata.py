@@ -11,7 +11,7 @@ from models.phocus.bands import FULLTEXT_MEAN
 
 DISCOUNT = 0.5
 """The share of its weight that a citation loses when both papers have the same authors."""
-TYPICAL_OVERLAP = 0.05
+TYPICAL_OVERLAP = 0.065
 """The mean author overlap of real citations. See docs/loading.md."""
 NO_NAME = -1
 
@@ -35,12 +35,18 @@ def metadata_factors(bylines: Bylines, citing: Ints, cited: Ints) -> tuple[NDArr
     An author of the cited paper is in A ∩ B if an author of the citing paper is the same person or
     has a matching name. It is quickest when each paper's references are adjacent.
     """
-    overlap = _overlaps(bylines.starts, bylines.authors, bylines.names, citing, cited)
+    overlap = author_overlaps(bylines, citing, cited)
     shared = overlap > 0
     overlap *= np.float32(-DISCOUNT)
     overlap += np.float32(1)
     overlap *= np.float32(FULLTEXT_MEAN / (1 - DISCOUNT * TYPICAL_OVERLAP))
     return overlap, shared
+
+
+def author_overlaps(bylines: Bylines, citing: Ints, cited: Ints) -> NDArray[np.float32]:
+    # One signature, so that the kernel is compiled once.
+    arrays = (bylines.starts, bylines.authors, bylines.names, citing, cited)
+    return _overlaps(*(np.require(array, np.int32, ["C", "W"]) for array in arrays))
 
 
 @numba.njit(cache=True, nogil=True)

@@ -1,0 +1,141 @@
+"""Times `fieldrank load` on a generated dump, stage by stage, beside a competent loader.
+
+    python -m benchmarks.loading --papers 1000000 --peer
+
+Each side starts from an empty home, and its time includes the start of its server.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import click
+import psutil
+
+from benchmarks.generate import generate
+from benchmarks.peer_loader import peer_load
+from fieldrank.output import show
+from fieldrank.table import Table
+from fieldrank.workspace import Workspace
+from graphdb import distribution
+
+_STAGE = re.compile(r"(.+) \.\.\.$")
+_LATER_PAPERS = 100
+
+
+def timed_load(home: Path, dump: Path) -> list[dict[str, object]]:
+    """A row for each stage that the command announces, and a last row for the whole."""
+    command = [sys.executable, "-m", "fieldrank", "--home", str(home), "load", str(dump)]
+    stages, said = [("Starting Python", time.perf_counter())], []
+    with (
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process,
+        _watch(process.pid, home) as samples,
+    ):
+        for line in process.stderr or ():
+            said.append(line)
+            if stage := _STAGE.match(line):
+                stages.append((stage[1], time.perf_counter()))
+    if process.returncode:
+        raise click.ClickException("".join(said))
+    ended = time.perf_counter()
+    spans = [
+        (name, began, end) for (name, began), (_, end) in zip(stages, [*stages[1:], ("", ended)], strict=True)
+    ]
+    return [
+        {
+            "stage": name,
+            "seconds": round(end - began, 1),
+            "peak_memory_gb": max((memory for at, memory, _ in samples if began <= at <= end), default=None),
+            "peak_disk_gb": max((disk for at, _, disk in samples if began <= at <= end), default=None),
+        }
+        for name, began, end in [*spans, ("The whole load", stages[0][1], ended)]
+    ]
+
+
+@contextmanager
+def _watch(pid: int, home: Path) -> Iterator[list[tuple[float, float, float]]]:
+    """Samples the resident memory of the command, its children and its server, and the disk that they use."""
+    samples: list[tuple[float, float, float]] = []
+    done = threading.Event()
+    server = Workspace(home).managed_server().process()
+    used = psutil.disk_usage(str(home.parent)).used
+
+    def sample() -> None:
+        while not done.wait(0.25):
+            with suppress(psutil.Error):
+                command = psutil.Process(pid)
+                processes = {command, *command.children(recursive=True), *filter(None, [server])}
+                memory = sum(process.memory_info().rss for process in processes)
+                disk = psutil.disk_usage(str(home.parent)).used - used
+                samples.append((time.perf_counter(), round(memory / 1e9, 2), round(disk / 1e9, 2)))
+
+    watcher = threading.Thread(target=sample)
+    watcher.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _timed_peer(home: Path, dump: Path, papers: int, sample: int) -> float:
+    """The start of the server counts once, and only the loading is scaled from the sample to the whole."""
+    with Workspace(home) as workspace:
+        server = workspace.managed_server()
+        try:
+            began = time.perf_counter()
+            address = server.start()
+            started = time.perf_counter()
+            peer_load(address, dump, limit=sample)
+            return started - began + (time.perf_counter() - started) * papers / sample
+        finally:
+            server.stop()
+
+
+@click.command(help=__doc__)
+@click.option("--papers", type=click.IntRange(min=1), required=True)
+@click.option("--peer", is_flag=True, help="Also time ijson with constraints and batched UNWIND MERGE.")
+@click.option(
+    "--peer-sample", type=click.IntRange(min=1), help="Give the peer only this many, and scale its time."
+)
+@click.option("--later", is_flag=True, help=f"Also time a later load of {_LATER_PAPERS} more papers.")
+@click.option("--keep", type=click.Path(path_type=Path), help="A new folder in which to keep the database.")
+def main(papers: int, peer: bool, peer_sample: int | None, later: bool, keep: Path | None) -> None:
+    with tempfile.TemporaryDirectory(prefix="fieldrank-loading-") as name:
+        folder = Path(name)
+        workspace = Workspace(keep or folder / "home")
+        server = workspace.managed_server()
+        if not server.is_new:
+            raise click.ClickException(f"{keep} already holds a database.")
+        workspace.home.mkdir(parents=True, exist_ok=True)
+        distribution.install(workspace.cache)
+        dump = folder / "dump.json"
+        generate(papers, dump)
+        try:
+            rows = timed_load(workspace.home, dump)
+            notes = [
+                f"{papers:,} papers in {dump.stat().st_size / 1e9:.2f} GB, on {psutil.cpu_count()} cores."
+            ]
+            show([Table("First load", rows, notes)], "table")
+            if later:
+                generate(_LATER_PAPERS, folder / "later.json", seed=1)
+                show([Table("Later load", timed_load(workspace.home, folder / "later.json"))], "table")
+        finally:
+            server.stop()
+        if peer:
+            sample = min(peer_sample or papers, papers)
+            seconds = _timed_peer(folder / "peer", dump, papers, sample)
+            scaled = f", scaled from its first {sample:,} papers" if sample < papers else ""
+            click.echo(
+                f"The peer takes {seconds:,.0f} s{scaled}: {seconds / rows[-1]['seconds']:.1f} times as long."
+            )
+
+
+if __name__ == "__main__":
+    main()
