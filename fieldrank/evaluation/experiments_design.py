@@ -17,9 +17,9 @@ class Design:
     """By default, those of the paper that suit the size."""
     top: int = 50
     """How many papers are removed, or start a cascade."""
-    runs: int = 5
+    runs: int = 8
     """Each run ranks anew with its own seed, and has its own cascades."""
-    trials: int = 256
+    trials: int = 128
     """Cascades in each run."""
     averaged: bool = False
     """Whether a run of an embedding method is the average that `rank` stores, and not one model."""

@@ -1,8 +1,7 @@
 """Each method's leading papers in each run of an experiment, computed once for all the experiments."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -17,11 +16,13 @@ from fieldrank.scope import Scope
 from models.corpus import Floats, Ints
 from models.evaluation.measures import leaders
 from models.evaluation.subnetworks import SUBNETWORKS, subnetwork
-from models.walks import ranking as walks
+from models.gaepim.similarity import similarity_scores
+from models.walks.embedding import DEEPWALK, NODE2VEC
+from models.walks.ranking import member_scores
 
 FULL_MODEL, NO_PCA = "full", "no PCA"
 VARIANTS = (FULL_MODEL, NO_PCA, *SUBNETWORKS)
-_WALKS = {"deepwalk": walks.deepwalk, "node2vec": walks.node2vec}
+_WALKS = {"deepwalk": DEEPWALK, "node2vec": NODE2VEC}
 
 
 class Orders:
@@ -64,24 +65,28 @@ class Orders:
             yield from (np.random.default_rng(seed).random(network.papers) for seed in self.seeds)
         elif method == "degree":
             yield network.simple.sum(axis=1)
-        elif method in _WALKS or method in AUTOENCODERS:
+        elif variant != FULL_MODEL or (method in (*_WALKS, *AUTOENCODERS) and not self.design.averaged):
             with step(f"Ranking by {method}" + ("" if variant == FULL_MODEL else f" ({variant})")):
-                rank, members = self._embedder(method, variant), None if self.design.averaged else 1
-                yield from (settled(rank(seed, members=members).scores) for seed in self.seeds)
+                yield from map(settled, self._embedded(method, variant))
         else:
             seeds = self.seeds if METHODS[method].random else [self.design.seed]
             yield from (current(self.scope, method, seed).scores for seed in seeds)
 
-    def _embedder(self, method: str, variant: str) -> Callable[..., Any]:
-        scope = self.scope
+    def _embedded(self, method: str, variant: str) -> Iterator[Floats]:
+        scope, design = self.scope, self.design
         if method in _WALKS:
-            return partial(_WALKS[method], scope.network)
-        from models.gaepim.ranking import gcnpim, gtnpim
+            return member_scores(_WALKS[method], scope.network, design.seed, design.runs)
+        from models.gaepim import choices, encoders, ranking, training
 
-        autoencoder = gcnpim if method == "gcnpim" else gtnpim
+        network, features = scope.network, scope.vectors if variant == NO_PCA else scope.features
         if variant in SUBNETWORKS:
-            network, nodes = subnetwork(scope.network, SUBNETWORKS[variant])
-            return partial(autoencoder, network, scope.features[nodes])
-        # PCA also centres. RoBERTa's vectors share so large a mean that, left in, it kills every ReLU.
-        features = scope.vectors - scope.vectors.mean(axis=0) if variant == NO_PCA else scope.features
-        return partial(autoencoder, scope.network, features)
+            network, nodes = subnetwork(network, SUBNETWORKS[variant])
+            features = features[nodes]
+        averaged, encoder, chosen = {
+            "gcnpim": (ranking.gcnpim, encoders.Gcn, choices.GCN_CHOICES),
+            "gtnpim": (ranking.gtnpim, encoders.Gtn, choices.GTN_CHOICES),
+        }[method]
+        if design.averaged:
+            return (averaged(network, features, seed).scores for seed in self.seeds)
+        members = training.train(encoder, network, features, chosen, design.seed, design.runs)
+        return (similarity_scores(member.hidden, network)[0] for member in members)

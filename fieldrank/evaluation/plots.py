@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import FillBetweenPolyCollection
@@ -82,7 +83,7 @@ def _curves(axis: Axes, rows: Rows, across: str, values: tuple[str, str, str]) -
         curves.setdefault(row.get("variant") or row["method"], []).append(row)
     for place, (name, curve) in enumerate(curves.items()):
         colour, dashes = _style(name, place)
-        x, y, low, high = ([row[column] for row in curve] for column in (across, *values))
+        x, y, low, high = np.array([[row[column] for row in curve] for column in (across, *values)])
         axis.plot(x, y, dashes, color=colour, label=name, linewidth=1.3, marker="o" if len(x) == 1 else "")
         # The means set the scale, since one wide band would flatten every curve.
         band = FillBetweenPolyCollection("x", x, low, high, color=colour, alpha=0.12, linewidth=0)

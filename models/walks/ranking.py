@@ -1,5 +1,7 @@
 """DeepWalk (Perozzi et al. 2014) and node2vec (Grover and Leskovec 2016), each followed by equation 12."""
 
+import logging
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -14,8 +16,10 @@ from models.gaepim.similarity import THRESHOLD, similarity_scores
 from models.network import Network
 from models.walks.embedding import DEEPWALK, DIMENSION, NODE2VEC, Recipe, embed
 
+log = logging.getLogger(__name__)
+
 FEWEST_MEMBERS, MOST_MEMBERS = 16, 160
-_MEMBERS_AT_ONCE = 8
+_MEMBERS_BETWEEN_CHECKS = 8
 
 
 @dataclass(frozen=True)
@@ -40,18 +44,29 @@ def estimated_seconds(nodes: int, edges: int) -> float:
     return 64 * (2e-5 * nodes + 1e-7 * edges + 2e-10 * nodes**2) / numba.config.NUMBA_NUM_THREADS
 
 
+def member_scores(recipe: Recipe, network: Network, seed: int, members: int) -> Iterator[Floats]:
+    """Equation 12's scores on each of `members` independent embeddings.
+
+    Each has its own random stream and one thread, so the number of cores changes nothing.
+    """
+    streams = np.random.default_rng(seed).spawn(members)
+    threads = numba.config.NUMBA_NUM_THREADS
+    with ThreadPoolExecutor(threads) as pool:
+        for first in range(0, members, threads):
+            for vectors in pool.map(partial(embed, network.simple, recipe), streams[first : first + threads]):
+                yield similarity_scores(vectors, network)[0]
+
+
 def _rank(recipe: Recipe, network: Network, seed: int, members: int | None) -> Walked:
-    """Each member has its own random stream and one thread, so the number of cores changes nothing."""
-    streams = np.random.default_rng(seed).spawn(members or MOST_MEMBERS)
-    total, paper_scores = np.zeros(network.nodes), []
-    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
-        for first in range(0, len(streams), _MEMBERS_AT_ONCE):
-            group = streams[first : first + _MEMBERS_AT_ONCE]
-            for embedding in pool.map(partial(embed, network.simple, recipe), group):
-                scores, _ = similarity_scores(embedding, network)
-                total += scores
-                paper_scores.append(scores[: network.papers].astype(np.float32))
-            if not members and len(paper_scores) >= FEWEST_MEMBERS and is_settled(np.array(paper_scores)):
+    total, paper_scores, settled = np.zeros(network.nodes), [], False
+    for done, scores in enumerate(member_scores(recipe, network, seed, members or MOST_MEMBERS), 1):
+        total += scores
+        paper_scores.append(scores[: network.papers].astype(np.float32))
+        if done >= FEWEST_MEMBERS and done % _MEMBERS_BETWEEN_CHECKS == 0:
+            settled = is_settled(np.array(paper_scores))
+            if settled and members is None:
                 break
-    settings = {"dimension": DIMENSION, "threshold": THRESHOLD, "members": len(paper_scores)}
-    return Walked(total / len(paper_scores), asdict(recipe) | settings)
+    if not settled and members is None:
+        log.info("The walks stopped at %d members; another seed may change more than 3 of the top 50", done)
+    settings = {"dimension": DIMENSION, "threshold": THRESHOLD, "members": done, "settled": settled}
+    return Walked(total / done, asdict(recipe) | settings)
