@@ -1,6 +1,7 @@
 """GCNPIM and GTNPIM, from a network and its node features to scores."""
 
 import logging
+import time
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,9 +15,9 @@ from models.network import Network
 
 log = logging.getLogger(__name__)
 
-FEWEST_MEMBERS = 32
-MOST_MEMBERS = 256
-MEMBERS_BETWEEN_CHECKS = 16
+CHECKPOINTS = (32, 48, 64, 80, 96, 128, 160, 192, 240, 288, 352, 416, 512)
+"""The numbers of members at which the default may stop."""
+SECONDS_BETWEEN_REPORTS = 15
 CORE_SECONDS = 90
 """The default trains no more members than fit in about this, but at least one group of eight."""
 
@@ -54,7 +55,7 @@ def estimated_seconds(nodes: int, edges: int, method: str = "gtnpim") -> float:
 def affordable_members(nodes: int, edges: int, method: str) -> int:
     """The most members that the default trains. It depends on the network alone, never on the clock."""
     fitting = int(CORE_SECONDS / _core_seconds(nodes, edges, method))
-    return min(max(fitting - fitting % 8, 8), MOST_MEMBERS)
+    return min(max(fitting - fitting % 8, 8), CHECKPOINTS[-1])
 
 
 def _core_seconds(nodes: int, edges: int, method: str) -> float:
@@ -74,6 +75,7 @@ def _rank(
         raise ModelError(f"{method} needs at least one paper and one member.")
     most = members or affordable_members(network.nodes, network.simple.nnz // 2, method)
     total, paper_scores, settled = np.zeros(network.nodes), [], False
+    reported = time.monotonic()
     trained = train(Gcn if method == "gcnpim" else Gtn, network, features, choices, seed, most)
     for done, member in enumerate(trained, 1):
         if done == 1:
@@ -81,10 +83,13 @@ def _rank(
         scores, counts = similarity_scores(member.hidden, network)
         total += counts
         paper_scores.append(scores[: network.papers].astype(np.float32))
-        if done >= FEWEST_MEMBERS and (done % MEMBERS_BETWEEN_CHECKS == 0 or done == most):
+        if done in CHECKPOINTS or done == most > CHECKPOINTS[0]:
             settled = is_settled(np.array(paper_scores))
             if settled and members is None:
                 break
+        if time.monotonic() - reported >= SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            log.info("%s has trained %d of at most %d members", method, done, most)
     if not settled and members is None:
         log.info("%s stopped at %d members; another seed may change more than 3 of its top 50", method, done)
     parameters = asdict(choices) | {"threshold": THRESHOLD, "members": done, "settled": settled}

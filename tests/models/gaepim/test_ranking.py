@@ -67,7 +67,7 @@ def test_default_averages_until_two_seeds_agree(topical_field):
     runs = [gcnpim(network, features, seed) for seed in (0, 1)]
     first, second = (set(np.argsort(-run.scores[: network.papers])[:50]) for run in runs)
     assert len(first & second) >= 47
-    assert all(run.parameters["members"] >= ranking.FEWEST_MEMBERS for run in runs)
+    assert all(run.parameters["members"] >= ranking.CHECKPOINTS[0] for run in runs)
 
 
 def test_a_network_too_large_for_enough_members_says_so(topical_field, monkeypatch):
@@ -109,7 +109,7 @@ def test_unusable_input_is_refused(topical_field, network_of, method):
 
 def test_larger_networks_get_fewer_members_and_longer_estimates():
     members = [affordable_members(nodes, 8 * nodes, "gtnpim") for nodes in (1000, 30_000, 5_000_000)]
-    assert members[0] == ranking.MOST_MEMBERS > members[1] > members[2] == 8
+    assert members[0] == ranking.CHECKPOINTS[-1] > members[1] > members[2] == 8
     assert (
         estimated_seconds(1000, 8000)
         < estimated_seconds(200_000, 10**6)
