@@ -69,10 +69,12 @@ def link(workspace: Workspace, asked: Collection[str] = (), removed: Collection[
     due = {key for text, key in placed if text.digest in asked or not revision or text.revision != revision}
     with step(f"Matching the references of {len(due):,} full texts"):
         found = _match_references(graph, [placement for placement in placements if placement.key in due])
+    # Papers that stay in the graph and have lost their texts.
     bereft = list({paper.key for paper in papers_by_key(graph, left).values()} - {key for _, key in placed})
-    _write(graph, found, bereft)
-    if bereft:
-        load_records(workspace, [], COMMAND, recount=bereft)
+    counts = _changed_counts(graph, found, bereft)
+    _write(graph, found, bereft, counts)
+    if fallen := {*bereft, *(row["key"] for row in counts if (row["count"] or 0) < (row["was"] or 0))}:
+        load_records(workspace, [], COMMAND, recount=list(fallen))
     graph.write("fulltext/remove", digests=list(removed))
     _remember(graph, placed, _revision(graph))
     return found
@@ -118,8 +120,17 @@ def _match_references(graph: Graph, placements: Sequence[Placement]) -> list[Lin
     return found
 
 
-def _write(graph: Graph, found: Sequence[Links], bereft: list[str]) -> None:
-    """`bereft` holds the keys of papers that have lost their texts."""
+def _changed_counts(graph: Graph, found: Sequence[Links], bereft: Sequence[str]) -> list[Row]:
+    """The number of references in each paper's text, where the graph has another."""
+    listed = {links.placement.key: len(links.placement.texts[0].record.references) for links in found}
+    return [
+        {"key": row["key"], "count": listed.get(row["asked"]), "was": row["text_references"]}
+        for row in graph.read("fulltext/papers", keys=[*listed, *bereft])
+        if listed.get(row["asked"]) != row["text_references"]
+    ]
+
+
+def _write(graph: Graph, found: Sequence[Links], bereft: list[str], counts: Sequence[Row]) -> None:
     keys = [links.placement.key for links in found]
     present = {
         (row["citing"], row["cited"]): row["reading"]
@@ -132,12 +143,6 @@ def _write(graph: Graph, found: Sequence[Links], bereft: list[str]) -> None:
         if reading != present.get((citing, cited))
     ]
     stale = [pair for pair, reading in present.items() if "document" in reading and pair not in wanted]
-    listed = {links.placement.key: len(links.placement.texts[0].record.references) for links in found}
-    counts = [
-        {"key": row["key"], "count": listed[row["asked"]]}
-        for row in graph.read("fulltext/papers", keys=keys)
-        if listed[row["asked"]] > row["reference_count"]
-    ]
     state = records.state(graph)
     unfinished = state.changing if state else None
     if rows or stale or counts or unfinished == COMMAND:

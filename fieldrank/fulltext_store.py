@@ -56,9 +56,7 @@ def store(graph: Graph, document: Document, file: Path, models: Path | None, cho
 
 def stored_texts(graph: Graph) -> list[StoredText]:
     return [
-        StoredText(
-            **row | {"record": _record(row["record"]), "corrections": _corrections(row["corrections"])}
-        )
+        StoredText(record=_record(row.pop("record")), corrections=_corrections(row.pop("corrections")), **row)
         for row in graph.read("fulltext/documents")
     ]
 

@@ -43,9 +43,9 @@ class AuthorYearIndex:
             first = fold(reference.authors[0].surname).split() if reference.authors else []
             # A group, or a work with no author, is cited by its first words or by its initials.
             keys = {*first[:1], *first[-1:], *opening[:1], "".join(word[0] for word in first[:8])}
-            words = frozenset({*names, *(opening[:8] if len(surnames) < 2 else ()), *keys})
+            allowed = frozenset({*names, *(opening[:8] if len(surnames) < 2 else ()), *keys})
             for year, letter in _years(reference):
-                entry = _Entry(number, surnames, words, reference.year, letter)
+                entry = _Entry(number, surnames, allowed, reference.year, letter)
                 for key in keys:
                     if len(key) > 1:
                         self._entries[key, year].append(entry)

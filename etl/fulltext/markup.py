@@ -4,6 +4,7 @@ import html
 import itertools
 import re
 from collections.abc import Callable, Collection, Sequence
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -11,7 +12,7 @@ from etl.errors import InputError
 from etl.fulltext.document import Marker, Reference
 from etl.fulltext.markers import LONGEST_RANGE, require_few_markers
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 _RANGE_DASH = re.compile(r"[\])]? ?[-‐‑–—−]{1,2} ?[\[(]?")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?!\d)([a-z]\b)?")
 

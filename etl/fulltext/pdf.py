@@ -35,7 +35,7 @@ class _Run(NamedTuple):
     """Characters on one baseline with no space between them."""
 
     text: str
-    index: int
+    start: int
     left: float
     right: float
     baseline: float
@@ -154,7 +154,7 @@ class _PageReader:
         pieces, was_raised = [], False
         for previous, run in zip([runs[0], *runs], runs, strict=False):
             is_raised = baseline - run.baseline > 0.15 * size and run.size < 0.92 * size
-            between = self.text[previous.index + len(previous.text) : run.index]
+            between = self.text[previous.start + len(previous.text) : run.start]
             is_apart = run.left - previous.right > 0.15 * size or between == " "
             is_note = is_raised and not was_raised and run.text[0].isalpha()
             space = "\t" if run.left - previous.right > 0.8 * size else " " * (is_apart or is_note)
@@ -164,7 +164,7 @@ class _PageReader:
         text = _RAISED_IN_BRACKETS.sub(lambda match: match[0].translate(_LOWER), text)
         text = _LOST_SPACE.sub(" ", re.sub(r"[\ufffe\x02]", "-", text))
         cells = list(map(tidy, text.split("\t"))) if "\t" in text else []
-        is_bold = self._is_bold(main[0].index) and self._is_bold(main[-1].index)
+        is_bold = self._is_bold(main[0].start) and self._is_bold(main[-1].start)
         right = max(run.right for run in runs)
         return Line(tidy(text), page, runs[0].left, right, baseline, size, is_bold, cells)
 

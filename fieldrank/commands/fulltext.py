@@ -27,9 +27,9 @@ class ClassCorrection(click.ParamType):
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> tuple[int, int]:
         number, equals, citation_class = str(value).partition("=")
-        if not equals:
+        if not (equals and number.isdecimal()):
             self.fail(f"{value!r} is not of the form 12=uses.", param, ctx)
-        return click.INT.convert(number, param, ctx), CitationClass().convert(citation_class, param, ctx)
+        return int(number), CitationClass().convert(citation_class, param, ctx)
 
 
 models_option = click.option(

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from etl.fulltext.reading import read_document
+from fieldrank.load import reidentify
 from graphdb import records
 
 OLD = {
@@ -152,6 +153,9 @@ def test_order_and_repetition_do_not_matter(cli, workspace, tmp_path):
     copy.write_bytes(gzip.compress(steps[1][2].read_bytes()))
     cli("fulltext", "add", copy, steps[2][2])
     assert (records.state(workspace.graph), snapshot(workspace)) == (state, results[0])
+
+    reidentify(workspace)
+    assert snapshot(workspace) == results[0]
 
     cli("fulltext", "remove", "p2020")
     assert edges(workspace) == {(2020, 2004, "metadata"), (2015, 2004, "fulltext")}
