@@ -8,7 +8,7 @@ from anyascii import anyascii
 
 _APOSTROPHES = re.compile(r"['`]")
 _WORD = re.compile(r"[^\W_]+")
-_UMLAUT = re.compile(r"(?<=[aou])e")
+_UMLAUT = re.compile(r"(?<=[aou])e\B")
 _TITLES = frozenset({"dr", "prof", "professor", "sir", "mr", "mrs"})
 _SUFFIX = re.compile(r"(?:[,\s]+(?:[JS]r\.?|II|III|IV|Ph\.?\s?D\.?|\d{4}|\(.*?\)))+\s*$")
 _INITIALS = re.compile(r"(?:[^\W\d_][.\-‐]*){1,3}")
@@ -51,7 +51,6 @@ def slug(text: str) -> str:
     return fold(text).replace(" ", "-")
 
 
-@lru_cache(maxsize=1 << 16)
 def person_key(name: str | None) -> str:
     """The last word of the family name and the first initial, or "" for no name.
 
@@ -59,12 +58,32 @@ def person_key(name: str | None) -> str:
     `Müller` equals `Mueller`. Namesakes share a key, so it compares the authors of two papers and
     never identifies a person in a corpus.
     """
-    family, given = _family_and_given(_SUFFIX.sub("", (name or "")[:_LONGEST_NAME]))
+    return key_and_given_name(name)[0]
+
+
+def may_be_one_person(name: str | None, other: str | None) -> bool:
+    """Whether they have one `person_key`, and first given names that are equal unless one is an initial."""
+    (key, given), (other_key, other_given) = key_and_given_name(name), key_and_given_name(other)
+    return bool(key) and key == other_key and (given == other_given or "" in (given, other_given))
+
+
+@lru_cache(maxsize=1 << 16)
+def key_and_given_name(name: str | None) -> tuple[str, str]:
+    """The `person_key`, and the first given name without hyphens, or "" where there are only initials."""
+    name = _SUFFIX.sub("", (name or "")[:_LONGEST_NAME])
+    family, given = _family_and_given(name)
     family_words = fold(family).split()
-    given_words = [word for word in fold(given).split() if word not in _TITLES]
+    given_words = [
+        (word, folded) for word in given.split() if (folded := fold(word)) and folded not in _TITLES
+    ]
     if not family_words:
-        return " ".join(given_words)
-    return f"{_UMLAUT.sub('', family_words[-1])} {given_words[0][0] if given_words else ''}".strip()
+        return " ".join(folded for _, folded in given_words), ""
+    family = _UMLAUT.sub("", family_words[-1])
+    if not given_words:
+        return family, ""
+    word, first = given_words[0]
+    is_written = max(map(len, first.split())) > 1 and not _are_initials(word, all_capitals=name.isupper())
+    return f"{family} {first[0]}", first.replace(" ", "") if is_written else ""
 
 
 def _family_and_given(name: str) -> tuple[str, str]:

@@ -1,41 +1,33 @@
 """Dumps, retraction lists and single records into the database."""
 
 import shlex
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
-import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from etl.graph.database import open_tables
-from etl.identity.corrections import Corrections
 from etl.records import Paper
-from etl.staging import Staged
 from etl.tables import papers_table
 from fieldrank import load_files, load_report, load_tables
 from fieldrank.errors import RequestError
 from fieldrank.fulltext_links import link_fulltexts
 from fieldrank.generated import make_way
-from fieldrank.identity import Rules, stored_rules
 from fieldrank.load_evidence import read_contexts
 from fieldrank.load_files import Intake
-from fieldrank.progress import step
+from fieldrank.load_import import import_first, restore_kept, suits_importer
+from fieldrank.progress import log
 from fieldrank.table import Table
 from fieldrank.workspace import Workspace
 from graphdb import records
 from graphdb.connection import Graph, Row
-from graphdb.load import bulk
 from graphdb.schema import create_indexes
 
-RESTART_RECORDS = 20_000
-"""Bolt writes about this many papers in the time that the importer and a restart take."""
-
 _COMMAND = "fieldrank load "
-_KEPT_BY_IMPORT = ["Fieldrank", "FieldrankCorrection", "FieldrankLock"]
-_RULES_FILE = "corrections-in-transit.msgpack"
+_MANY_FOR_BOLT = 300_000
+_BOLT_MINUTES_A_MILLION = 15
 
 
 def load(workspace: Workspace, paths: Sequence[Path], *, accept_unfinished: bool = False) -> Table:
@@ -52,8 +44,8 @@ def load(workspace: Workspace, paths: Sequence[Path], *, accept_unfinished: bool
             intake = load_files.read_files(paths, folder)
             if intake.staged.papers or intake.staged.citations:
                 make_way(workspace)
-            if _suits_importer(workspace, intake.staged):
-                record = _import(workspace, intake, folder, command)
+            if suits_importer(workspace, intake.staged):
+                record = import_first(workspace, intake, folder, command)
                 change.enter_context(_finishing(workspace.graph))
             else:
                 if not accept_unfinished:
@@ -142,57 +134,6 @@ def _refuse_after_another_load(graph: Graph, paths: Sequence[Path]) -> None:
             )
 
 
-def _suits_importer(workspace: Workspace, staged: Staged) -> bool:
-    server = workspace.server
-    if server is None or not staged.papers:
-        return False
-    if server.is_new:
-        return True
-    is_large = sum(file.records for file in staged.files) > RESTART_RECORDS
-    return is_large and workspace.graph.read("load/is_empty", labels=_KEPT_BY_IMPORT)[0]["empty"]
-
-
-def _import(workspace: Workspace, intake: Intake, folder: Path, command: str) -> Row:
-    server = workspace.managed_server()
-    rules = Rules(Corrections(), None) if server.is_new else stored_rules(workspace)
-    with open_tables(folder) as tables:
-        load_files.view_intake(tables, intake)
-        record = load_report.describe_input(intake.staged, tables, workspace.home)
-        load_tables.build_first(tables, rules)
-        with step("Writing the importer's files"):
-            arguments = bulk.write_csv(tables, folder / "csv", command)
-    for file in intake.staged.papers:
-        file.unlink()
-    intake.staged.papers.clear()
-    pa.default_memory_pool().release_unused()
-    if rules.corrections.rows or rules.ror:
-        # The store that holds them is about to be replaced.
-        corrections = workspace.graph.read("load/corrections")[0]["corrections"]
-        (folder / _RULES_FILE).write_bytes(msgspec.msgpack.encode(corrections))
-        (folder / _RULES_FILE).replace(workspace.home / _RULES_FILE)
-    workspace.disconnect()
-    with step("Importing"):
-        server.import_database(arguments)
-    shutil.rmtree(folder / "csv")
-    graph = workspace.graph
-    _restore_rules(workspace)
-    with step("Indexing"):
-        create_indexes(graph)
-    with open_tables(folder) as tables:
-        load_files.view_intake(tables, intake)
-        load_files.store_citations(graph, tables)
-    return record
-
-
-def _restore_rules(workspace: Workspace) -> None:
-    file = workspace.home / _RULES_FILE
-    if workspace.server and file.exists():
-        workspace.graph.write(
-            "load/restore_corrections", corrections=msgspec.msgpack.decode(file.read_bytes())
-        )
-        file.unlink()
-
-
 @contextmanager
 def _finishing(graph: Graph) -> Iterator[None]:
     """Ends the change that the imported database was born in."""
@@ -206,11 +147,18 @@ def _update(
     """Returns the load's record, and whether there was anything to write. If so, `change` has begun."""
     graph = workspace.graph
     state = records.state(graph)
-    _restore_rules(workspace)
+    restore_kept(workspace)
     with open_tables(folder) as tables:
         load_files.view_intake(tables, intake)
         record = load_report.describe_input(intake.staged, tables, workspace.home)
         changed = load_tables.find_changed(graph, tables)
+        if changed > _MANY_FOR_BOLT:
+            log.info(
+                "%s papers go through Bolt, at about %s minutes a million. One first load of all the files "
+                "into a new --home is many times quicker.",
+                f"{changed:,}",
+                _BOLT_MINUTES_A_MILLION,
+            )
         if changed or (state and state.changing) or load_files.has_new_citations(graph, tables):
             load_tables.build_update(workspace, tables)
             change.enter_context(records.change(graph, command))

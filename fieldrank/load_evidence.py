@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from etl.names import person_key
+from etl.graph.bylines import number_names
 from fieldrank.progress import log, step
 from graphdb.connection import Graph, Row
 from graphdb.load.stored import batches
@@ -70,7 +70,7 @@ def _write(graph: Graph, rows: Sequence[Row]) -> None:
 
 def _citations(graph: Graph, rows: Sequence[Mapping[str, Any]]) -> list[Row]:
     """The rows by their papers' own keys, with what metadata says of each, and the rest as `reading`."""
-    from models.phocus.metadata import NO_NAME, Bylines, author_overlaps, metadata_factors
+    from models.phocus.metadata import Bylines, author_overlaps, metadata_factors
 
     ends = graph.read(
         "load/evidence_ends", keys=list({row[end] for row in rows for end in ("citing", "cited")})
@@ -78,11 +78,10 @@ def _citations(graph: Graph, rows: Sequence[Mapping[str, Any]]) -> list[Row]:
     paper = {end["key"]: end["paper"] for end in ends}
     rows = [row for row in rows if len({paper.get(row["citing"]), paper.get(row["cited"])} - {None}) == 2]
     authors: dict[str, int] = {}
-    names = {"": NO_NAME}
     bylines = Bylines(
         np.array([0, *accumulate(len(end["authors"]) for end in ends)]),
         _ints(authors.setdefault(key, len(authors)) for end in ends for key, _ in end["authors"]),
-        _ints(names.setdefault(person_key(name), len(names)) for end in ends for _, name in end["authors"]),
+        *number_names([[name for end in ends for _, name in end["authors"]]]),
     )
     number = {key: number for number, key in enumerate(paper)}
     citing, cited = (_ints(number[row[end]] for row in rows) for end in ("citing", "cited"))

@@ -31,6 +31,10 @@ class Intake:
 
 def read_files(paths: Sequence[Path], folder: Path) -> Intake:
     intake = Intake()
+    if streams := [path for path in paths if path.exists() and not (path.is_file() or path.is_dir())]:
+        raise RequestError(
+            f"{streams[0]} is a pipe or a device. Give the file itself, which may be compressed."
+        )
     lists = {path: read_retractions(path) for path in paths if is_retraction_list(path)}
     if dumps := [path for path in paths if path not in lists]:
         _require_disk(folder, _DISK_PER_TEXT_BYTE * estimate_text_bytes(dumps))

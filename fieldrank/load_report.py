@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 from collections.abc import Sequence
 from hashlib import sha256
 from importlib.metadata import version
@@ -11,6 +10,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from etl.staging import EXAMPLES, Staged
+from fieldrank.output import write_csv
 from fieldrank.table import Table
 from graphdb.connection import Graph, Row
 
@@ -85,10 +85,11 @@ def _counted(count: int, plural: str) -> str:
 
 def _list_left_out(staged: Staged, repeated: list[str], home: Path) -> Path:
     path = home / "left-out.csv"
+    rows: list[Row] = []
     if staged.unusable_file:
-        shutil.copyfile(staged.unusable_file, path)
-    else:
-        path.write_text("file,line,id,reason\r\n", encoding="utf-8")
-    with path.open("a", encoding="utf-8", newline="") as stream:
-        csv.writer(stream).writerows(("", "", id, "a later record has the same id") for id in repeated)
+        with staged.unusable_file.open(encoding="utf-8", newline="") as stream:
+            rows += csv.DictReader(stream)
+    rows += ({"id": id, "reason": "a later record has the same id"} for id in repeated)
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        write_csv(rows, stream)
     return path

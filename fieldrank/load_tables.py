@@ -11,6 +11,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from etl.graph import citations, credits, papers, recovery
+from etl.graph.bylines import bylines
 from etl.graph.database import table_of
 from fieldrank.identity import Rules, stored_rules
 from fieldrank.progress import step
@@ -105,5 +106,5 @@ def _link(tables: DuckDBPyConnection) -> None:
     from models.phocus.metadata import Bylines, metadata_factors
 
     with step("Linking citations"):
-        citations.link_citations(tables, partial(metadata_factors, Bylines(*credits.bylines(tables))))
+        citations.link_citations(tables, partial(metadata_factors, Bylines(*bylines(tables))))
         papers.make_paper_nodes(tables)

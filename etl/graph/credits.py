@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
@@ -11,7 +10,6 @@ from etl.identity.authors import AUTHOR_KEY, join_authors
 from etl.identity.corrections import Corrections
 from etl.identity.organizations import resolve_organizations
 from etl.identity.venues import resolve_venues
-from etl.names import person_key
 
 NO_ID = "-"
 """Stands in `affiliation_ids` for an affiliation without an id, since a stored list can hold no null."""
@@ -62,25 +60,6 @@ def resolve_credits(tables: DuckDBPyConnection, corrections: Corrections, ror: P
             JOIN employers ON spelling = {_SPELLING}
         ) JOIN Organization USING (id)
     """)
-
-
-def bylines(tables: DuckDBPyConnection) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Where each paper's authors start, their numbers, and a number for each `person_key` (-1 for none)."""
-    names = tables.sql("SELECT DISTINCT name FROM authorships WHERE name IS NOT NULL").to_arrow_table()
-    keys = [
-        pa.array([person_key(name) or None for name in chunk.to_pylist()], pa.string())
-        for chunk in names["name"].chunks
-    ]
-    numbers = pa.chunked_array(keys, pa.string()).combine_chunks().dictionary_encode().indices
-    table_of(tables, "name_numbers", names.append_column("number", numbers))
-    found = tables.sql("""
-        SELECT paper, Author.node AS author, coalesce(number, -1) AS name
-        FROM signed JOIN Author ON Author.key = author ANTI JOIN unlinked USING (paper, position)
-        LEFT JOIN name_numbers ON name_numbers.name = signed.name ORDER BY paper
-    """).fetchnumpy()
-    tables.execute("DROP TABLE name_numbers")
-    starts = np.searchsorted(found["paper"], np.arange(count(tables, "numbers WHERE place <= 1") + 1))
-    return starts, np.asarray(found["author"]), np.asarray(found["name"])
 
 
 def _numbered(tables: DuckDBPyConnection, label: str, nodes: pa.Table) -> None:

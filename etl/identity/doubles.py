@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from etl.identity.known import BY_ID
 from etl.identity.words import name_key, tokens_of, words_of
-from etl.names import fold, person_key, slug
+from etl.names import fold, may_be_one_person, person_key, slug
 
 LARGEST_BLOCK = 30
 _FILLERS = frozenset({"of", "the", "on", "and", "in", "for", "at", "de", "acm", "ieee", "international"})
@@ -37,9 +37,8 @@ def similar_names(names: Sequence[str]) -> dict[tuple[int, int], str]:
 
 def similar_people(names: Sequence[str]) -> Iterator[tuple[int, int]]:
     """The positions of people with one family name, whose first names are equal or initials of each other."""
-    firsts = [fold(name.partition(",")[2] or name).partition(" ")[0] for name in names]
     pairs = _within_blocks(len(names), lambda at: [person_key(names[at]), fold(names[at])])
-    return ((a, b) for a, b in pairs if firsts[a] == firsts[b] or 1 in (len(firsts[a]), len(firsts[b])))
+    return ((a, b) for a, b in pairs if may_be_one_person(names[a], names[b]))
 
 
 def _within_blocks(count: int, blocks_of: Callable[[int], list[str]]) -> list[tuple[int, int]]:

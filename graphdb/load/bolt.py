@@ -67,7 +67,8 @@ def _make_room_for_papers(graph: Graph, tables: DuckDBPyConnection) -> None:
 
 def _write_papers(graph: Graph, tables: DuckDBPyConnection) -> None:
     [(total,)] = tables.sql("SELECT count(*) FROM new_Paper SEMI JOIN rewritten USING (key)").fetchall()
-    batch, links, reported = [], 0, time.monotonic()
+    batch, links = [], 0
+    began = reported = time.monotonic()
     for done, row in enumerate(_paper_rows(tables), 1):
         batch.append(row)
         links += 5 + sum(len(row[link.type]) for link in RELATIONSHIPS)
@@ -75,8 +76,11 @@ def _write_papers(graph: Graph, tables: DuckDBPyConnection) -> None:
             graph.write("load/write_papers", rows=batch)
             batch, links = [], 0
             if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-                log.info("Wrote %s of %s papers", f"{done:,}", f"{total:,}")
                 reported = time.monotonic()
+                minutes = (reported - began) / done * (total - done) / 60
+                log.info(
+                    "Wrote %s of %s papers. About %.0f minutes remain.", f"{done:,}", f"{total:,}", minutes
+                )
 
 
 def _paper_rows(tables: DuckDBPyConnection) -> Iterator[Row]:

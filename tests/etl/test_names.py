@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from etl.names import fold, person_key
+from etl.names import fold, may_be_one_person, person_key
 
 
 def test_fold_drops_case_accents_and_punctuation_but_keeps_other_scripts():
@@ -23,6 +23,21 @@ def test_fold_drops_case_accents_and_punctuation_but_keeps_other_scripts():
 )
 def test_the_usual_spellings_of_a_name_share_a_key(spellings):
     assert len({person_key(name) for name in spellings}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "same", "other"),
+    [
+        (
+            "Yi Wang",
+            ["Y. Wang", "Wang Y", "WANG, YI", "Dr. Yi Wang 0002", "Wang, Y.-H."],
+            ["Yu Wang", "YU WANG"],
+        ),
+        ("Xiao-Ming Xu", ["Xiaoming Xu", "XM Xu", "x.m. xu"], ["Xiao-Li Xu", "Xiaoming Xue", "Xu", None]),
+    ],
+)
+def test_given_names_must_agree_unless_one_is_an_initial(name, same, other):
+    assert [each for each in same + other if may_be_one_person(name, each)] == same
 
 
 def test_other_people_have_other_keys_and_no_name_has_none():

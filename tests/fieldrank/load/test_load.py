@@ -10,6 +10,7 @@ from fieldrank.load import load, load_records, reidentify
 from fieldrank.load_evidence import withdraw_evidence, write_evidence
 from fieldrank.workspace import Workspace
 from graphdb import records
+from models.phocus.bands import local_factor
 
 CITATIONS = "MATCH (a)-[:CITES]->(b) RETURN a.id, b.id"
 
@@ -158,6 +159,33 @@ def test_citations_shipped_apart_wait_for_their_papers(workspace, dump, query):
         assert query(CITATIONS) == {("1", "2")}
         assert query("MATCH (p:Paper {id: '1'}) RETURN p.pending, p.reference_count") == {(("s2:3",), 2)}
     assert "unchanged" in load(workspace, [dump(citations)]).notes[0]
+
+
+def test_only_agreeing_names_make_a_self_citation(workspace, dump, query):
+    names = {"a": "Yi Wang", "b": "Yu Wang", "c": "Y. Wang", "d": "Yi Wang"}
+    load(workspace, [dump([paper(id, "a", authors=[{"name": name}]) for id, name in names.items()])])
+    assert query("MATCH (p)-[:CITES {self_citation: true}]->() RETURN p.id") == {("c",), ("d",)}
+
+
+def test_citing_sentences_are_read_once_both_papers_are_there(workspace, dump, query):
+    sentence = "We use the solver of [3] in all our experiments."
+    citations = dump([{"citingcorpusid": 1, "citedcorpusid": 2, "contexts": [sentence]}])
+    load(workspace, [citations, dump([{"corpusid": 1, "title": "Citing"}])])
+    load(workspace, [dump([{"corpusid": 2, "title": "Cited"}])])
+    [(evidence, sentences, citation_class, score, factor)] = query(
+        "MATCH ()-[c:CITES]->() RETURN c.evidence, c.sentences, c.citation_class, c.score, c.local_factor"
+    )
+    assert (evidence, sentences) == ("fulltext", (sentence,))
+    assert factor == pytest.approx(local_factor(citation_class, score))
+    assert "unchanged" in load(workspace, [citations]).notes[0]
+
+
+def test_an_unfinished_load_can_be_accepted_as_it_is(cli, workspace, dump, query):
+    query("CREATE (:Fieldrank {format: 1, revision: 1, changing: 'fieldrank load lost.json'})")
+    file = dump([paper("a")])
+    assert "lost.json` is unfinished" in cli("load", file, fails=True).stderr
+    cli("load", file, "--accept-unfinished")
+    assert not records.state(workspace.graph).changing
 
 
 def test_every_published_format_loads_together(workspace, shared_data):

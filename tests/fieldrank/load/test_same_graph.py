@@ -14,7 +14,7 @@ from graphdb.errors import DatabaseError
 
 KILLED_AT = """
 import os, signal, sys
-from fieldrank import load
+from fieldrank import load_import
 from fieldrank.cli import main
 from graphdb.connection import Graph
 
@@ -26,7 +26,7 @@ def run_or_die(graph, query, *arguments, **options):
     return run(graph, query, *arguments, **options)
 
 Graph.run = run_or_die
-load.RESTART_RECORDS = 0
+load_import.RESTART_RECORDS = 0
 main()
 """
 

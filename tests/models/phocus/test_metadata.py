@@ -6,16 +6,19 @@ from models.phocus.metadata import NO_NAME, TYPICAL_OVERLAP, Bylines, metadata_f
 
 
 def factors(papers, citations):
-    """Each paper is a list of (author, name)."""
-    entries = np.array([entry for paper in papers for entry in paper], np.int32).reshape(-1, 2)
-    bylines = Bylines(np.cumsum([0, *map(len, papers)]), entries[:, 0].copy(), entries[:, 1].copy())
-    citing, cited = np.array(citations, np.int32).reshape(-1, 2).T.copy()
+    """Each paper is a list of (author, name, full name)."""
+    entries = np.array([entry for paper in papers for entry in paper], np.int32).reshape(-1, 3)
+    bylines = Bylines(np.cumsum([0, *map(len, papers)]), *entries.T)
+    citing, cited = np.array(citations, np.int32).reshape(-1, 2).T
     return metadata_factors(bylines, citing, cited)
 
 
 def test_factor_falls_with_overlap_and_stays_positive():
-    team = [(n, n) for n in range(4)]
-    papers = [team, *(team[:shared] + [(9 + n, NO_NAME) for n in range(4 - shared)] for shared in range(5))]
+    team = [(n, n, n) for n in range(4)]
+    papers = [
+        team,
+        *(team[:shared] + [(9 + n, NO_NAME, NO_NAME) for n in range(4 - shared)] for shared in range(5)),
+    ]
     found, is_self = factors(papers, [(0, cited) for cited in range(1, 6)])
     assert (np.diff(found) < 0).all()
     assert BANDS[RELATED][0] <= found[-1] < found[0] <= 1
@@ -25,14 +28,22 @@ def test_factor_falls_with_overlap_and_stays_positive():
 
 def test_agrees_with_comparing_every_pair_of_authors():
     rng = np.random.default_rng(0)
+
+    def name():
+        short = rng.integers(NO_NAME, 8)
+        return short, NO_NAME if short == NO_NAME else rng.choice([NO_NAME, 2 * short, 2 * short + 1])
+
+    def same(one, other):
+        agree = one[2] == other[2] or NO_NAME in (one[2], other[2])
+        return one[0] == other[0] or (one[1] == other[1] != NO_NAME and agree)
+
     papers = [
-        [(author, rng.integers(NO_NAME, 12)) for author in rng.choice(30, rng.integers(5), replace=False)]
-        for _ in range(40)
+        [(author, *name()) for author in rng.choice(30, rng.integers(5), replace=False)] for _ in range(40)
     ]
     citations = rng.integers(40, size=(500, 2))
     overlaps = []
     for citing, cited in ((papers[a], papers[b]) for a, b in citations):
-        shared = sum(any(a == b or x == y != NO_NAME for a, x in citing) for b, y in cited)
+        shared = sum(any(same(one, other) for one in citing) for other in cited)
         overlaps.append(shared and 2 * min(shared, len(citing)) / (len(citing) + len(cited)))
     found, is_self = factors(papers, citations)
     np.testing.assert_allclose(found / found.max(), 1 - np.array(overlaps) / 2, rtol=1e-6)
@@ -41,4 +52,4 @@ def test_agrees_with_comparing_every_pair_of_authors():
 
 def test_no_authors_and_no_citations():
     assert factors([[], []], [(0, 1)])[1].tolist() == [False]
-    assert len(factors([[(0, NO_NAME)]], [])[0]) == 0
+    assert len(factors([[(0, NO_NAME, NO_NAME)]], [])[0]) == 0
