@@ -1,0 +1,31 @@
+# Neo4j with Graph Data Science, as an alternative to the server that Fieldrank manages.
+#
+#   export NEO4J_URI=bolt://127.0.0.1:7687 NEO4J_PASSWORD=...    # eight characters or more, and no slash
+#   docker compose up --wait
+services:
+  neo4j:
+    image: neo4j:5.26-community
+    restart: unless-stopped
+    environment:
+      # The image reads every other NEO4J_* variable as a setting, so NEO4J_PASSWORD is not passed in.
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of your choice}
+      NEO4J_PLUGINS: '["graph-data-science"]'
+      NEO4J_dbms_security_procedures_unrestricted: gds.*
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_server_memory_heap_max__size: ${FIELDRANK_HEAP:-4g}
+      NEO4J_server_memory_pagecache_size: 2g
+    ports:
+      - 127.0.0.1:7474:7474
+      - 127.0.0.1:7687:7687
+    volumes:
+      - data:/data
+    healthcheck:
+      test: [CMD, wget, --quiet, --output-document=/dev/null, "http://127.0.0.1:7474/"]
+      interval: 5s
+      timeout: 5s
+      retries: 30
+      start_period: 60s
+
+volumes:
+  data:
