@@ -54,9 +54,12 @@ def store_settings(data: Path) -> dict[str, object]:
     }
 
 
-def server_settings(ports: Ports) -> dict[str, object]:
+def server_settings(ports: Ports, pages: tuple[str, str]) -> dict[str, object]:
     bolt, http = f"{HOST}:{ports.bolt}", f"{HOST}:{ports.http}"
+    guide, style = (f"http://{http}/browser/{page}" for page in pages)
     return {
+        "browser.post_connect_cmd": f"style {style}; play {guide}",
+        "browser.remote_content_hostname_whitelist": HOST,
         "server.directories.import": "import",
         "server.default_listen_address": HOST,
         "server.bolt.listen_address": bolt,
@@ -71,7 +74,8 @@ def server_settings(ports: Ports) -> dict[str, object]:
         # Without this, Browser asks outside hosts for scripts and fonts even with telemetry off.
         "dbms.security.http_static_content_security_policy_header": (
             "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'unsafe-eval' blob:; "
-            f"style-src 'self' 'unsafe-inline'; connect-src 'self' ws://{bolt} ws://localhost:{ports.bolt}"
+            f"style-src 'self' 'unsafe-inline'; "
+            f"connect-src 'self' http://{http} ws://{bolt} ws://localhost:{ports.bolt}"
         ),
     }
 

@@ -1,6 +1,5 @@
 """One connection to Neo4j: named queries, batches, retries and errors that say what to do."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
@@ -11,18 +10,10 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 import cypher
 from graphdb.address import Address
-from graphdb.errors import DatabaseError
+from graphdb.errors import DatabaseError, with_advice
 
 Row = dict[str, Any]
 BATCH_SIZE = 5000
-_ADVICE = {
-    "AccessMode": "A query is read-only unless you add --write.",
-    r"(no procedure|Unknown function).*gds\.": "This server lacks Graph Data Science. Install it there, or unset NEO4J_URI.",
-    "OutOfMemory|MemoryPool|heap|exceeds current free memory": (
-        "Give the server more heap: run `fieldrank db stop`, and set FIELDRANK_HEAP, for example to 8g."
-    ),
-    "No space left": "The disk is full. Free some space, run `fieldrank db stop`, and try again.",
-}
 
 
 class Graph:
@@ -84,7 +75,4 @@ def _advice(error: Neo4jError | DriverError, address: Address) -> str:
         return f"Neo4j at {address.uri} refused the sign-in. Check NEO4J_USERNAME and NEO4J_PASSWORD."
     if isinstance(error, DriverError):
         return f"Cannot reach Neo4j at {address.uri}: {error}"
-    message = f"Neo4j: {error.message}"
-    return next(
-        (f"{message}\n{advice}" for sign, advice in _ADVICE.items() if re.search(sign, str(error))), message
-    )
+    return with_advice(f"Neo4j: {error.message}", str(error))

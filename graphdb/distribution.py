@@ -31,20 +31,20 @@ def install(cache: Path) -> Path:
             shutil.rmtree(unfinished, ignore_errors=True)
             unfinished.mkdir()
             _download(cache, unfinished)
-            verify(unfinished / "lib")
+            verify(unfinished)
             _arrange(unfinished)
             unfinished.rename(target)
     return target
 
 
-def verify(jars: Path) -> None:
+def verify(folder: Path) -> None:
     """Refuses a folder that holds anything but the pinned jars, all of them and unchanged."""
     pinned = {name: digest for digest, name in map(str.split, (PINS / "SHA256SUMS").read_text().splitlines())}
-    found = {jar.name: _digest(jar) for jar in jars.iterdir()}
+    found = {jar.name: _digest(jar) for jar in [*folder.glob("lib/*"), *folder.glob("*.jar")]}
     if wrong := sorted({name for name, _ in pinned.items() ^ found.items()}):
         raise DatabaseError(
-            f"{len(wrong)} of the downloaded jars do not match their pinned checksums, first {wrong[0]}. "
-            "Delete them from Maven's local repository and run the command again."
+            f"{len(wrong)} jars do not match their pinned checksums, first {wrong[0]}. Delete {folder}, "
+            "and those jars from Maven's local repository, and run the command again."
         )
 
 
@@ -76,4 +76,4 @@ def _arrange(folder: Path) -> None:
         archive.extractall(
             folder / "web", [name for name in archive.namelist() if name.startswith("browser/")]
         )
-    browser.unlink()
+    browser.rename(folder / browser.name)

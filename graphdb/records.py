@@ -23,11 +23,7 @@ def state(graph: Graph) -> State | None:
     """The record, or None for a database that Fieldrank may claim. Refuses any other database."""
     if rows := graph.read("records/state"):
         found = State(**rows[0])
-        if found.format > FORMAT:
-            raise DatabaseError(
-                f"This database is in format {found.format}, and this Fieldrank reads format {FORMAT}. "
-                "Upgrade Fieldrank."
-            )
+        require_known_format(found.format, "database")
         return found
     if used := [row["label"] for row in graph.read("records/foreign_labels")]:
         raise DatabaseError(
@@ -35,6 +31,13 @@ def state(graph: Graph) -> State | None:
             "create, so Fieldrank leaves it alone. Name another with NEO4J_URI or NEO4J_DATABASE."
         )
     return None
+
+
+def require_known_format(format: int, holder: str) -> None:
+    if format > FORMAT:
+        raise DatabaseError(
+            f"This {holder} is in format {format}, and this Fieldrank reads format {FORMAT}. Upgrade Fieldrank."
+        )
 
 
 def require_whole(graph: Graph) -> State:

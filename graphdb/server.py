@@ -14,16 +14,17 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-from graphdb import configuration, distribution
+from graphdb import browser, configuration, distribution
 from graphdb.address import Address
 from graphdb.configuration import HOST, Ports
-from graphdb.errors import DatabaseError
+from graphdb.errors import DatabaseError, with_advice
 from graphdb.java import java
 
 log = logging.getLogger(__name__)
 
 START_SECONDS = 900
 STOP_SECONDS = 300
+LEAST_FREE_BYTES = 50_000_000
 _JAVA_OPTIONS = [
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
     "-Dfile.encoding=UTF-8",
@@ -84,6 +85,16 @@ class LocalServer:
         report = f"--report-file={self.folder / 'logs/import.report'}"
         self._replace_store(["database", "import", "full", report, *arguments, "--", "neo4j"])
 
+    def dump_database(self, folder: Path) -> None:
+        """Stops the server and writes `neo4j.dump` into `folder`."""
+        with self._exclusive():
+            self.stop()
+            self._run_tool(["database", "dump", f"--to-path={folder}", "neo4j"], self._data)
+
+    def load_database(self, folder: Path) -> None:
+        """Replaces the store with the `neo4j.dump` in `folder`."""
+        self._replace_store(["database", "load", f"--from-path={folder}", "neo4j"])
+
     def _replace_store(self, command: Sequence[str]) -> None:
         """Lets an offline tool build a store beside the current one, which gives way only to a whole one."""
         with self._exclusive():
@@ -125,11 +136,14 @@ class LocalServer:
 
     def _launch(self) -> None:
         command = self._java("server", self.heap or configuration.default_heap())
+        if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
+            raise DatabaseError(f"The disk that holds {self.folder} is full. Free some space, and try again.")
         log.info("Starting Neo4j ...")
         self._settle_store()
         configuration.write_initial_password(self._data, self._password())
         (self.folder / "plugins").unlink(missing_ok=True)
         (self.folder / "plugins").symlink_to(distribution.location(self.cache) / "plugins")
+        browser.write_guide(distribution.location(self.cache) / "web", self.folder, {})
         folders = [f"--home-dir={self.folder}", f"--config-dir={self.folder / 'conf'}"]
         console = self.folder / "logs/console.log"
         console.parent.mkdir(exist_ok=True)
@@ -137,7 +151,9 @@ class LocalServer:
         for _ in range(3):
             ports = configuration.free_ports(self.ports())
             (self.folder / "ports.json").write_text(json.dumps(ports))
-            settings = configuration.store_settings(self._data) | configuration.server_settings(ports)
+            settings = configuration.store_settings(self._data) | configuration.server_settings(
+                ports, browser.pages(self.folder)
+            )
             configuration.write_settings(self.folder / "conf", settings)
             self.log_file.unlink(missing_ok=True)
             with console.open("wb") as output:
@@ -248,7 +264,7 @@ def _environment() -> dict[str, str]:
 def _cause(output: str) -> str:
     """The line of a Java log that best names what went wrong."""
     lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("\t")]
-    for sign in ("No space left", "OutOfMemory", "Caused by", "ERROR", "rror"):
+    for sign in ("No space left", "OutOfMemory", "Caused by", "Exception", "ERROR", "rror"):
         if named := [line for line in lines if sign in line]:
-            return named[-1][:600]
+            return with_advice(named[-1][:600], named[-1])
     return lines[-1][:600] if lines else "it gave no reason"

@@ -1,16 +1,17 @@
 """`fieldrank db`: the managed server."""
 
 import shlex
+from pathlib import Path
 
 import click
 
-from fieldrank.options import prints_tables, workspace
+from fieldrank.options import FILE, prints_tables, workspace
 from fieldrank.table import Table
 
 
 @click.group()
 def db() -> None:
-    """Start, stop and inspect the database.
+    """Start, stop, inspect and back up the database.
 
     \b
     Example:
@@ -68,6 +69,36 @@ def env() -> None:
     for name in ("uri", "username", "password", "database"):
         if value := getattr(address, name):
             click.echo(f"NEO4J_{name.upper()}={shlex.quote(value)}")
+
+
+@db.command()
+@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace a file that exists.")
+def backup(path: Path, force: bool) -> None:
+    """Write the whole database, with its fields, scores and corrections, to one file.
+
+    \b
+    Example:
+      fieldrank db backup fieldrank.zip
+    """
+    from fieldrank.backup import backup
+
+    backup(workspace(), path, force)
+
+
+@db.command()
+@click.argument("path", type=FILE)
+@click.option("--force", is_flag=True, help="Replace a database that is not empty.")
+def restore(path: Path, force: bool) -> None:
+    """Replace the database with a backup.
+
+    \b
+    Example:
+      fieldrank db restore fieldrank.zip --force
+    """
+    from fieldrank.backup import restore
+
+    restore(workspace(), path, force)
 
 
 COMMANDS = [db]

@@ -1,5 +1,5 @@
 <!-- Neo4j, Graph Data Science and Browser. They are GPL-3.0, so they are fetched on the user's machine
-     and run as a separate process. After a change here, write SHA256SUMS again (docs/server.md). -->
+     and run as a separate process. After a change here, write SHA256SUMS again (docs/architecture.md). -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>fieldrank</groupId>
