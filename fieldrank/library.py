@@ -76,7 +76,7 @@ def run(
 ) -> Table:
     """Runs a library query. Papers, authors and organizations may be given by a part of their name."""
     query, field = _named(name), given.get("field") or field
-    values = _values(workspace, query, given, field)
+    values = parameter_values(workspace, query, given, field)
     if not (spelled := cypher.spelled_score(query.path)):
         return Table(query.summary, workspace.loaded().read(query.path, **values))
     with scores.reading(workspace, field, _method(spelled, by)) as ranking:
@@ -96,7 +96,7 @@ def for_browser(
     query, score, field = _named(name), None, given.get("field") or field
     values = {each.name: json.loads(each.default) if each.default else "?" for each in query.parameters}
     if given or field or by:
-        values = _values(workspace, query, given, field)
+        values = parameter_values(workspace, query, given, field)
         if spelled := cypher.spelled_score(query.path):
             score = scores.ranking(workspace, field, _method(spelled, by)).property
     pairs = ", ".join(f"{key}: {json.dumps(value)}" for key, value in values.items())
@@ -124,7 +124,7 @@ def _method(spelled: str, by: str | None) -> str | None:
     return by or (None if spelled == DEFAULT_METHOD else spelled)
 
 
-def _values(
+def parameter_values(
     workspace: Workspace, query: Query, given: Mapping[str, Any], field: str | None
 ) -> dict[str, Any]:
     names = [each.name for each in query.parameters]

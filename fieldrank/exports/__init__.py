@@ -1,0 +1,1 @@
+"""The rankings as files for other programs."""

@@ -1,0 +1,78 @@
+"""`export`: picks the format, the rows and the files."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import pyarrow as pa
+
+from fieldrank import scores
+from fieldrank.errors import RequestError
+from fieldrank.exports import writers
+from fieldrank.exports.selection import Selection
+from fieldrank.files import check_target, replacing
+from fieldrank.progress import log
+from fieldrank.scope import Scope
+from fieldrank.workspace import Workspace
+
+READING_LIST = 50
+_SUFFIXES = {".csv": "csv", ".parquet": "parquet", ".graphml": "graphml", ".bib": "bibtex"}
+_KINDS = ("papers", "authors", "organizations", "venues", "citations")
+
+
+def export(
+    workspace: Workspace,
+    path: Path,
+    format: str | None = None,
+    kind: str = "papers",
+    field: str | None = None,
+    by: str | None = None,
+    limit: int | None = None,
+    force: bool = False,
+) -> list[Path]:
+    """Writes all rows, or the first `limit`, with every score. BibTeX has 50 unless told. Returns the files."""
+    format = format or _SUFFIXES.get(path.suffix.lower())
+    files = _files(path, format, kind)
+    for file in files:
+        check_target(file, force)
+    limit = limit or (READING_LIST if format == "bibtex" else None)
+    with ExitStack() as written, scores.reading(workspace, field, by) as ranking:
+        rankings = list(scores.finished(workspace, field).values())
+        selected = "papers" if kind == "citations" else kind
+        selection = Selection(Scope(workspace, field), selected, ranking, rankings, limit)
+        for file, write in files.items():
+            write(selection, written.enter_context(replacing(file)))
+    for note in scores.notes(ranking):
+        log.info("%s", note)
+    log.info("Wrote %s, from %s %s.", " and ".join(map(str, files)), f"{len(selection.nodes):,}", selected)
+    return list(files)
+
+
+def _files(path: Path, format: str | None, kind: str) -> dict[Path, Callable[[Selection, Path], None]]:
+    if kind not in _KINDS:
+        raise RequestError(f"The kinds are {', '.join(_KINDS)}.")
+    if format in ("csv", "parquet"):
+        write = writers.as_csv if format == "csv" else writers.as_parquet
+        return {
+            path: lambda chosen, file: write(
+                _citations(chosen) if kind == "citations" else chosen.table, file
+            )
+        }
+    if format and kind != "papers":
+        raise RequestError(f"Only CSV and Parquet can hold {kind}.")
+    if format == "vosviewer":
+        stem = path.name.removesuffix(".txt")
+        return {
+            path.with_name(f"{stem}-map.txt"): writers.as_vosviewer_map,
+            path.with_name(f"{stem}-network.txt"): writers.as_vosviewer_network,
+        }
+    if format in ("graphml", "bibtex"):
+        return {path: writers.as_graphml if format == "graphml" else writers.as_bibtex}
+    raise RequestError(f"End the name with {', '.join(_SUFFIXES)}, or give --format.")
+
+
+def _citations(selection: Selection) -> pa.Table:
+    table, ids = selection.citations, selection.table["id"]
+    return table.set_column(0, "citing", ids.take(table["citing"])).set_column(
+        1, "cited", ids.take(table["cited"])
+    )

@@ -1,0 +1,85 @@
+"""A map of the leading papers: near each other where they cite, or are cited with, the same papers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+from sklearn.manifold import TSNE
+from sklearn.preprocessing import normalize
+
+from fieldrank.exports.selection import Selection
+from graphdb.export import Nodes, positions
+from models.corpus import Floats, Ints
+
+PAPERS = 400
+FEWEST_PAPERS = 10
+WIDTH, HEIGHT, MARGIN = 1000, 640, 40
+_TOPICS = 9
+_EMPTY_WORDS = [*ENGLISH_STOP_WORDS, "using", "based", "approach", "study", "new", "use"]
+
+
+@dataclass(frozen=True)
+class FieldMap:
+    papers: list[dict[str, Any]]
+    links: str
+    """The citations among the papers, as an SVG path."""
+    topics: list[dict[str, Any]]
+
+
+def field_map(selection: Selection, marked: Nodes | None) -> FieldMap | None:
+    """None where there are too few papers or citations to draw. `marked` papers stand out."""
+    if len(selection.nodes) < FEWEST_PAPERS or not len(selection.citations):
+        return None
+    rows = selection.table.to_pylist()
+    points = _layout(selection)
+    groups = KMeans(min(_TOPICS, max(len(rows) // 25, 1)), n_init=4, random_state=0).fit_predict(points)
+    scores = selection.table[selection.ranking.method].to_numpy().clip(0)
+    radii = 2.5 + 13 * np.sqrt(scores / (scores.max() or 1))
+    faint = np.zeros(len(rows), bool) if marked is None else ~np.isin(selection.nodes, marked)
+    papers = [
+        row | {"x": x, "y": y, "radius": radius, "topic": int(group), "faint": is_faint}
+        for row, (x, y), radius, group, is_faint in zip(
+            rows, points.round(), radii.round(1), groups, faint, strict=True
+        )
+    ]
+    ends = np.hstack([points[selection.citations[end].to_numpy()] for end in ("citing", "cited")])
+    topics = [
+        {"words": words, "topic": group, "x": round(x), "y": round(y)}
+        for group, words in enumerate(_words([row["title"] or "" for row in rows], groups))
+        for x, y in [np.median(points[groups == group], axis=0).clip(110, (WIDTH - 110, HEIGHT))]
+    ]
+    return FieldMap(papers, "".join("M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*line) for line in ends), topics)
+
+
+def _layout(selection: Selection) -> Floats:
+    corpus = selection.scope.corpus
+    cites = sparse.csr_array(
+        (np.ones(len(corpus.citing)), (corpus.citing, corpus.cited)), (corpus.papers,) * 2
+    )
+    around = cites + cites.T + sparse.eye_array(corpus.papers, format="csr")
+    company = normalize(around[positions(selection.nodes, selection.scope.nodes)])
+    # Comparing whom two papers resemble, rather than the two alone, places those that share no citation.
+    resemblance = normalize((company @ company.T).toarray() ** 0.5)
+    layout = TSNE(
+        perplexity=min(25, (len(resemblance) - 1) / 3), metric="cosine", init="random", random_state=0
+    )
+    points = layout.fit_transform(resemblance).astype(np.float64)
+    points = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9)
+    return MARGIN + points * (np.array([WIDTH, HEIGHT]) - 2 * MARGIN)
+
+
+def _words(titles: Sequence[str], groups: Ints) -> list[str]:
+    """The three title words that most set each group apart."""
+    vectorizer = TfidfVectorizer(stop_words=_EMPTY_WORDS, token_pattern=r"[^\W\d_]{3,}", binary=True)
+    # One more title keeps the vocabulary from being empty.
+    weights = vectorizer.fit_transform([*titles, "untitled"])[:-1].toarray()
+    words, chosen = vectorizer.get_feature_names_out(), []
+    for group in range(groups.max() + 1):
+        lead = weights[groups == group].mean(axis=0) - 1.5 * weights.mean(axis=0) * (groups.max() > 0)
+        stems = {words[at][:5]: words[at] for at in np.argsort(-lead, kind="stable")[:6]}
+        chosen.append(", ".join(list(stems.values())[:3]))
+    return chosen

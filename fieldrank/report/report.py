@@ -1,0 +1,117 @@
+"""Gathers the sections and writes the page."""
+
+import base64
+import io
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+import numpy as np
+
+from fieldrank import compare, generated, lookup, scores
+from fieldrank.errors import RequestError
+from fieldrank.evaluation import results
+from fieldrank.exports.selection import Selection
+from fieldrank.files import check_target, replacing
+from fieldrank.output import readable, shown_columns
+from fieldrank.progress import log, step
+from fieldrank.report import field_map, sections
+from fieldrank.scope import Scope
+from fieldrank.table import Table
+from fieldrank.workspace import Workspace
+
+_MARK = b'<meta name="generator" content="Fieldrank">'
+_LONGEST_EVALUATION = 60
+"""An evaluation with more rows is shown as its plot alone."""
+
+
+def report(
+    workspace: Workspace,
+    path: Path,
+    field: str | None = None,
+    by: str | None = None,
+    organization: str | None = None,
+    rivals: Sequence[str] = (),
+    force: bool = False,
+) -> Path:
+    """Writes the report. An earlier report at `path` is replaced, and any other file only with `force`."""
+    check_target(path, force or _is_report(path))
+    graph = workspace.loaded()
+    subject = lookup.find(graph, "organization", organization) if organization else None
+    named = [lookup.find(graph, "organization", rival) for rival in rivals]
+    with scores.reading(workspace, field, by) as ranking, step("Writing the report"):
+        scope, rankings = Scope(workspace, field), list(scores.finished(workspace, field).values())
+        if ranking.outdated:
+            raise RequestError(
+                f"The graph has changed since these scores. Run `{scores.command(ranking.field)}`."
+            )
+        own = None
+        if subject:
+            own = np.array(graph.read("explain/node", node=subject.node, field=scope.field)[0]["papers"])
+            if not len(own):
+                raise RequestError(f"{subject.name} has no paper in the field {scope.field}.")
+        compared = sections.rivals(scope, ranking, subject, named)
+        page = _template().render(
+            subject=subject,
+            own=None if own is None else len(own),
+            field=scope.field,
+            ranking=ranking,
+            today=date.today(),
+            is_generated=generated.is_loaded(graph),
+            rules=scores.notes(ranking),
+            leaders=sections.leaders(scope, ranking, subject),
+            map=field_map.field_map(Selection(scope, "papers", ranking, [ranking], field_map.PAPERS), own),
+            over_time=sections.over_time(scope, ranking, compared) if compared else None,
+            comparison=compare.organizations(workspace, compared, field, ranking.method)
+            if compared
+            else None,
+            agreement=sections.agreement(scope, rankings),
+            evaluations=[
+                _evaluation(table) for tables in results.saved(workspace, field).values() for table in tables
+            ],
+            audit=sections.audit(scope),
+            provenance=sections.provenance(scope, rankings),
+        )
+    with replacing(path) as unfinished:
+        unfinished.write_text(page, encoding="utf-8")
+    log.info("Wrote %s", path)
+    return path
+
+
+def _is_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _MARK in file.read(1000)
+
+
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "readable": readable,
+        "columns": shown_columns,
+        "doi_address": lambda doi: f"https://doi.org/{quote(doi)}",
+        "for_readers": lambda note: note.replace("`", ""),
+    }
+    return environment.get_template(
+        "report.html", globals={"width": field_map.WIDTH, "height": field_map.HEIGHT}
+    )
+
+
+def _evaluation(table: Table) -> dict[str, Any]:
+    from fieldrank.evaluation.plots import figure
+
+    picture = io.BytesIO()
+    if drawn := figure(table):
+        drawn.savefig(picture, format="png", dpi=80)
+    is_listed = not drawn or len(table.rows) <= _LONGEST_EVALUATION
+    return {"table": table, "is_listed": is_listed, "picture": base64.b64encode(picture.getvalue()).decode()}

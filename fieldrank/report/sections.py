@@ -1,0 +1,153 @@
+"""The facts of a report: leaders, organizations over time, agreement, the audit and the provenance."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+from scipy import stats
+
+from fieldrank import fields, scores
+from fieldrank.lookup import Found
+from fieldrank.methods import METHODS
+from fieldrank.output import flat
+from fieldrank.scope import Scope
+from fieldrank.table import Table
+from fieldrank.top import Request, top
+from graphdb import export
+from graphdb.rankings import Ranking
+from models.corpus import UNKNOWN_YEAR
+
+LEADERS = 100
+PERIODS = 8
+
+
+def leaders(scope: Scope, ranking: Ranking, organization: Found | None) -> list[Table]:
+    workspace, request = scope.workspace, Request(scope.field, ranking.method, LEADERS)
+    papers = replace(request, organization=organization.key if organization else None)
+    tables = [top(workspace, "papers", papers)]
+    if ranking.method != "momentum" and "momentum" in scores.finished(scope.workspace, scope.field):
+        recent = (ranking.input["too_recent_from"] - 2, 9999)
+        tables.append(top(workspace, "papers", replace(papers, by="momentum", limit=20, years=recent)))
+        tables[-1].title = f"Rising: papers since {recent[0]}, by momentum"
+        tables[-1].notes.pop()
+    tables.append(
+        _members(scope, ranking, organization) if organization else top(workspace, "authors", request)
+    )
+    tables.append(top(workspace, "organizations", request))
+    if not organization and len(scope.venue_nodes) > 1:
+        tables.append(top(workspace, "venues", request))
+    return [table for table in tables if table.rows]
+
+
+def _members(scope: Scope, ranking: Ranking, organization: Found) -> Table:
+    rows = scope.graph.read(
+        "top/members", organization=organization.key, property=ranking.property, limit=LEADERS
+    )
+    note = "Only papers written at this organization count, each shared equally among all its authors."
+    ranked = [{"rank": place, **row} for place, row in enumerate(rows, 1)]
+    return Table(f"Top authors at {organization.name}", ranked, [note], ("rank", "score", "name", "papers"))
+
+
+def rivals(scope: Scope, ranking: Ranking, organization: Found | None, named: Sequence[Found]) -> list[str]:
+    """The ids of the organizations to set side by side: the leaders, or those ranked next to the one."""
+    if named:
+        return [each.key for each in (organization, *named) if each]
+    ids = [
+        row["id"]
+        for row in top(scope.workspace, "organizations", Request(scope.field, ranking.method, None)).rows
+    ]
+    if organization is None:
+        return ids[:6]
+    place = ids.index(organization.key)
+    return [ids[at] for at in sorted(range(len(ids)), key=lambda at: abs(at - place))[:4]]
+
+
+def over_time(scope: Scope, ranking: Ranking, ids: Sequence[str]) -> Table:
+    """Each organization's fractional share of all the score of each period's papers, in percent."""
+    years, credit = scope.papers["year"].to_numpy(), scope.credit("organizations")
+    values = np.nan_to_num(export.numbers(scope.graph, scope.nodes, ranking.property)).clip(0) * scope.listed
+    dated = years[(years != UNKNOWN_YEAR) & (years < ranking.input["too_recent_from"])]
+    nodes = export.organization_nodes(scope.graph, ids)
+    names, places = export.texts(scope.graph, nodes, "name"), export.positions(nodes, credit.nodes)
+    rows = []
+    if len(dated):
+        first, last = int(np.quantile(dated, 0.005, method="lower")), int(dated.max())
+        length = -(-(last - first + 1) // PERIODS)
+        for end in reversed(range(last, first - 1, -length)):
+            start = max(end - length + 1, first)
+            within = values * ((start <= years) & (years <= end))
+            earned = 100 * (credit.shares @ within) / (within.sum() or 1)
+            shares = {
+                name: float(earned[at]) if at >= 0 else 0.0 for name, at in zip(names, places, strict=True)
+            }
+            rows.append({"period": f"{start}–{end}" if start < end else str(end), **shares})
+    note = "Credit is fractional. The last two years are left out, since their papers have had no time to be cited."
+    return Table(f"Share of each period's {ranking.method}, in percent", rows, [note])
+
+
+def agreement(scope: Scope, rankings: Sequence[Ranking]) -> Table:
+    """Spearman's correlation of each two methods over the papers."""
+    values = np.array([export.numbers(scope.graph, scope.nodes, each.property) for each in rankings])
+    ranks = stats.rankdata(values[:, scope.listed & ~np.isnan(values).any(axis=0)], axis=1)
+    varies = np.flatnonzero(ranks.std(axis=1) > 0) if ranks.size else []
+    names = [rankings[at].method for at in varies]
+    matrix = np.corrcoef(ranks[varies]) if len(names) > 1 else []
+    rows = [
+        {"method": name, **dict(zip(names, row.tolist(), strict=True))}
+        for name, row in zip(names, matrix, strict=False)
+    ]
+    return Table(
+        "Agreement between methods", rows, ["Spearman's correlation: 1 is the same order, and 0 no relation."]
+    )
+
+
+def audit(scope: Scope) -> Table:
+    [found] = scope.graph.read("records/audit", field=scope.field)
+    papers, references, citations = len(scope.nodes), found["references"], len(scope.corpus.citing)
+    counts = [
+        ("Papers with no affiliation", found["papers_without_affiliation"], papers),
+        ("Papers with no year", found["papers_without_year"], papers),
+        ("Retracted papers, left out of tables", found["retracted_papers"], papers),
+        ("Front matter, left out of tables", found["front_matter"], papers),
+        ("References that leave the corpus", found["references_not_loaded"], references),
+        ("References that count: to the ranked papers", citations, references),
+        ("Self-citations among those", int(scope.corpus.self_citations.sum()), citations),
+        ("Citations read in a full text", int(scope.fulltext.sum()), citations),
+    ]
+    rows = [
+        {"what": what, "count": count, "of": whole, "percent": round(100 * count / max(whole, 1), 1)}
+        for what, count, whole in counts
+    ]
+    return Table("Audit of the data", rows, ["What the data lacks, no ranking can count."])
+
+
+def provenance(scope: Scope, rankings: Sequence[Ranking]) -> list[Table]:
+    loads = [
+        {"file": PurePath(file).name, "format": format, "records": records, "unusable": unusable}
+        for row in scope.graph.read("records/loads")
+        for file, format, records, unusable in zip(*row.values(), strict=True)
+    ]
+    made = [
+        {
+            "method": each.method,
+            "measures": METHODS[each.method].summary,
+            "ranked": each.created[:10] + " (outdated)" * each.outdated,
+            "seed": each.seed if METHODS[each.method].random else None,
+            "parameters": ", ".join(f"{name} {flat(value)}" for name, value in each.parameters.items()),
+        }
+        for each in rankings
+    ]
+    tables = [
+        Table("Sources", loads),
+        Table("Rankings", made, [f"Made by Fieldrank {rankings[0].input['version']}."]),
+    ]
+    if scope.field:
+        defined = fields.listing(scope.workspace)
+        rows = [
+            {key: value for key, value in row.items() if value}
+            for row in defined.rows
+            if row["name"] == scope.field
+        ]
+        tables.insert(1, Table("The field", rows, defined.notes))
+    return tables
