@@ -19,7 +19,8 @@ QUICK = [name for name, method in METHODS.items() if not (method.network and met
 def records(tmp_path_factory):
     path = tmp_path_factory.mktemp("generated") / "dump.json"
     write_dump(path)
-    return json.loads(re.sub(r"NumberInt\((\d+)\)", r"\1", path.read_text()))
+    # Under the demo's own ids, a second load would remove the first.
+    return json.loads(re.sub(r"NumberInt\((\d+)\)", r"\1", path.read_text()).replace("generated-", "p"))
 
 
 def load(cli, folder, records):
