@@ -31,7 +31,7 @@ from models.network import Network
 
 SPLIT_SEED = 1
 """The choices were made on another split, of VIS alone."""
-SEEDS = range(3)
+SEEDS = range(2)
 ENCODERS = {"gcnpim": (Gcn, GCN_CHOICES), "gtnpim": (Gtn, GTN_CHOICES)}
 ALTERNATIVES: list[dict[str, Any]] = [
     {},

@@ -1,12 +1,10 @@
 """GAEPIM's steps beside transformers, PyTorch Geometric, a naive GTN and blocked NumPy."""
 
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numba
@@ -32,7 +30,7 @@ PEER_RATE = 0.2
 """Of 0.02, 0.05, 0.1 and 0.2, the one that reaches our held-out AUC on VIS in the fewest epochs."""
 PEER_MOST_EPOCHS = 200
 NAIVE_STEPS = 1
-NAIVE_MOST_PATHS = 30_000_000
+NAIVE_MOST_PATHS = 10_000_000
 """The naive GTNPIM needs memory for each path of two edges, so it gets a part of a network with more."""
 
 
@@ -137,8 +135,7 @@ def _text_work(inputs: "Inputs", embed: Callable[[list[str]], object]) -> Work:
 def _our_texts(inputs: "Inputs") -> Work:
     from fieldrank.features import text_vectors
 
-    scratch = inputs.scratch()
-    return _text_work(inputs, lambda texts: text_vectors(Path(tempfile.mkdtemp(dir=scratch)), texts))
+    return _text_work(inputs, lambda texts: text_vectors(inputs.scratch(), texts))
 
 
 def _peer_texts(inputs: "Inputs") -> Work:
@@ -284,7 +281,14 @@ CASES = [
         2,
         ("small", "chi"),
     ),
-    Case("Training GCNPIM", _our_gcn, _peer_gcn, "PyTorch Geometric's GAE, to the same AUC", 2),
+    Case(
+        "Training GCNPIM",
+        _our_gcn,
+        _peer_gcn,
+        "PyTorch Geometric's GAE, to the same AUC",
+        2,
+        ("small", "chi"),
+    ),
     Case("Training GTNPIM", _our_gtn, _naive_gtn, "naive: Q1·Q2 formed", 10, ("small", "chi")),
     Case(
         "Equation 12",

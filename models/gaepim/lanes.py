@@ -19,9 +19,10 @@ HIDDEN = 10
 """The paper's d1 = d2 = d3 = d4."""
 
 kernel = numba.njit(cache=True, nogil=True)
+vector_instruction: Any = intrinsic
 
 
-@intrinsic
+@vector_instruction
 def _add_product(_: Any, into: Any, i: Any, left: Any, j: Any, right: Any, k: Any) -> Any:
     """`into[i] += left[j] * right[k]`, with each array seen as rows of eight.
 

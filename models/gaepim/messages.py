@@ -26,7 +26,7 @@ class Adjacency:
     """
 
     def __init__(self, matrix: sparse.sparray) -> None:
-        self.matrix = sparse.csr_array(matrix, dtype=np.float32)
+        self.matrix = sparse.csr_array(matrix, dtype=np.float32).sorted_indices()
         keys = self.matrix.indices.astype(np.int64) << 32 | self.matrix.data.view(np.uint32)
         copies, senders = np.unique(keys, return_inverse=True)
         self.nodes = copies >> 32

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.corpus import Floats
-from models.device import best_device
+from models.device import best_device, cpu_has_bfloat16
 from models.gaepim.text_model import WIDTH, model_file
 
 LAYERS = 12
@@ -97,7 +97,7 @@ class Roberta:
             + weights["roberta.embeddings.token_type_embeddings.weight"]
         )
         self.norm = _norm(weights, "roberta.embeddings")
-        dtype = dtype or _fastest_dtype(self.device)
+        dtype = dtype or (torch.bfloat16 if self.device == "cpu" and cpu_has_bfloat16() else torch.float32)
         self.layers = [Layer(weights, f"roberta.encoder.layer.{layer}", dtype) for layer in range(LAYERS)]
 
     def embed(self, texts: Sequence[str]) -> Floats:
@@ -123,13 +123,6 @@ class Roberta:
         for layer in self.layers:
             hidden = layer(hidden, lengths)
         return np.split(hidden.cpu().numpy(), np.cumsum(lengths))[:-1]
-
-
-def _fastest_dtype(device: str) -> torch.dtype:
-    """bfloat16 only where the CPU has instructions for it: emulated, it is slower than float32."""
-    capabilities = torch.cpu.get_capabilities()
-    is_native = capabilities.get("avx512_bf16") or capabilities.get("amx_bf16")
-    return torch.bfloat16 if device == "cpu" and is_native else torch.float32
 
 
 def _norm(weights: dict[str, Tensor], prefix: str) -> tuple[list[int], Tensor, Tensor]:

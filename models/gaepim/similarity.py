@@ -79,7 +79,8 @@ def _sums_on_cpu(unit: Floats, threshold: float) -> Floats:
         return _stripe_sums(exact, rounded, float(threshold), first_tile)
 
     total = np.zeros(len(unit))
-    with _blas().limit(limits=1), ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
+    cores = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    with _blas().limit(limits=1), ThreadPoolExecutor(cores) as pool:
         for sums in pool.map(stripe, range(min(STRIPES, -(-len(unit) // TILE)))):
             total += sums
     return total[np.argsort(order)]

@@ -20,7 +20,7 @@ from models.gaepim.lanes import HIDDEN, LANES
 from models.gaepim.layers import decode
 from models.network import Network
 
-NODES_IN_TRAINING = 250_000
+NODES_IN_TRAINING = 200_000
 """Groups of members train at once only while their nodes add up to no more, which bounds the memory."""
 
 

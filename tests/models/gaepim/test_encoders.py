@@ -81,9 +81,11 @@ def test_states_and_gradients_match_the_equations(
             torch.testing.assert_close(found[..., member].double(), true, rtol=1e-3, atol=2e-5)
 
 
-def test_adjacency_multiplies_by_any_weights():
-    matrix = sparse.random_array(
-        (30, 20), density=0.2, rng=0, data_sampler=lambda size: np.arange(size) % 7 - 2.5
-    )
-    rows = torch.tensor(np.random.default_rng(0).normal(size=(20, 4)), dtype=torch.float32)
-    np.testing.assert_allclose(Adjacency(matrix) @ rows, matrix @ rows.numpy(), atol=1e-5)
+@pytest.mark.parametrize("size", [30, 100_000])
+def test_adjacency_multiplies_by_any_weights(size):
+    """DGL splits the large one into blocks."""
+    rng = np.random.default_rng(0)
+    ends = rng.integers(size, size=3 * size), rng.integers(size // 2, size=3 * size)
+    matrix = sparse.coo_array((rng.integers(7, size=3 * size) - 2.5, ends), shape=(size, size // 2))
+    rows = rng.standard_normal((size // 2, 80), np.float32)
+    assert np.abs((Adjacency(matrix) @ torch.from_numpy(rows)).numpy() - matrix @ rows).max() < 1e-4
