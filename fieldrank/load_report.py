@@ -91,5 +91,5 @@ def _list_left_out(staged: Staged, repeated: list[str], home: Path) -> Path:
             rows += csv.DictReader(stream)
     rows += ({"id": id, "reason": "a later record has the same id"} for id in repeated)
     with path.open("w", encoding="utf-8", newline="") as stream:
-        write_csv(rows, stream)
+        write_csv(rows, ("file", "line", "id", "reason"), stream)
     return path

@@ -39,8 +39,9 @@ def open_tables(folder: Path) -> Iterator[DuckDBPyConnection]:
         cause = str(error).splitlines()[0]
         raise OSError(errno.EIO, f"The load ran out of room in {folder}, or of memory: {cause}") from error
     except RuntimeError as error:
-        if isinstance(error.__cause__, KeyboardInterrupt | SystemExit):
-            raise error.__cause__ from None
+        # This is how DuckDB reports a signal that came during a query.
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
         raise
 
 
