@@ -104,11 +104,14 @@ def organizations(
             raise RequestError(f"There is no paper{window} in {scope.field or 'the corpus'} to compare.")
         scored, credit = current(scope, method, seed), scope.credit("organizations")
         judged = counted & ~too_recent(scope.corpus)
-    qualities = {"mean_score": np.zeros(len(judged)), "top_10_share": np.zeros(len(judged))}
+    qualities: dict[str, Floats] = {
+        "mean_score": np.zeros(len(judged)),
+        "top_10_share": np.zeros(len(judged)),
+    }
     qualities["mean_score"][judged] = normalized(scored.scores[judged], published[judged])
     qualities["top_10_share"][judged] = top_shares(scored.scores[judged], published[judged])
     shares = _shares(credit, found, counted)
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"name": organization.name, "id": organization.id}
         | _organization_measures(shares[[at]], judged, qualities, seed)
         for at, organization in enumerate(found)
@@ -126,7 +129,7 @@ def organizations(
         *scored.notes,
         *_absent(found, shares, scope),
         *(
-            f"{row['name']} has {row['judged_papers']} papers old enough to judge, too few to rely on."
+            f"{row['name']} has under {FEW_PAPERS} papers old enough to judge, too few to rely on."
             for row in rows
             if row["papers"] and row["judged_papers"] < FEW_PAPERS
         ),
@@ -150,7 +153,9 @@ def _organization_measures(
 def _weighted_mean(values: Floats, weights: Floats, seed: int) -> tuple[float, float, float]:
     if not len(values):
         return np.nan, np.nan, np.nan
-    return bootstrap_interval(lambda rows: np.average(values[rows], weights=weights[rows]), len(values), seed)
+    return bootstrap_interval(
+        lambda rows: float(np.average(values[rows], weights=weights[rows])), len(values), seed
+    )
 
 
 def _find(workspace: Workspace, kind: lookup.Kind, names: Sequence[str]) -> list[lookup.Found]:

@@ -88,7 +88,7 @@ def normalized(scores: Floats, years: Ints) -> Floats:
     return np.divide(positive, means, out=np.ones(len(scores)), where=means > 0)
 
 
-def cohort_means(values: Floats, cohorts: Ints) -> Floats:
+def cohort_means(values: Floats | Ints, cohorts: Ints) -> Floats:
     """For each paper, the mean value of its cohort. Cohorts are small numbers, such as ages."""
     return (np.bincount(cohorts, values) / np.bincount(cohorts).clip(1))[cohorts]
 

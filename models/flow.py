@@ -33,7 +33,8 @@ def settle(corpus: Corpus, initial: Floats, shares: Floats, factors: Floats | No
     in_order = (order, starts[order], starts[1:][order], initial[order], shares[order], passed)
     weights = np.ones(len(corpus.cited), np.float32) if factors is None else factors
     for first, end in windows:
-        if not _settle_window(*(each[first:end] for each in in_order), corpus.cited, weights, received):
+        arrays: list[Any] = [*(each[first:end] for each in in_order), corpus.cited, weights, received]
+        if not _settle_window(*arrays):
             raise ConvergenceError(f"The scores did not settle in {MAX_SWEEPS} sweeps.")
     return received
 
@@ -74,8 +75,7 @@ def _settle_window(
     return False
 
 
-@intrinsic
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
+def _lower_prefetch(_: Any, array: Any, index: Any) -> Any:
     """Asks the processor to fetch `array[index]`. It reads nothing, so any index is safe."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -86,6 +86,9 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, number(0), number(3), number(1)])
 
     return numba.void(array, numba.int64), generate
+
+
+_prefetch: Any = intrinsic(_lower_prefetch)
 
 
 def walk(corpus: Corpus, restart: Floats, damping: float) -> Floats:

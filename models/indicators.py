@@ -13,8 +13,8 @@ def citation_counts(corpus: Corpus) -> Ints:
 def network_h_index(adjacency: sparse.csr_array) -> Ints:
     """For each node, the largest h such that h of its neighbours have a degree of h or more."""
     degrees = np.diff(adjacency.indptr)
-    nodes = np.repeat(np.arange(len(degrees)), degrees)
-    nodes, values, places = _descending(nodes, degrees[adjacency.indices], degrees)
+    ends = np.repeat(np.arange(len(degrees)), degrees)
+    nodes, values, places = _descending(ends, degrees[adjacency.indices], degrees)
     return np.bincount(nodes[values >= places], minlength=len(degrees))
 
 

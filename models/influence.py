@@ -50,7 +50,7 @@ def benchmarks(totals: Floats, age: Ints) -> Floats:
     starts = np.concatenate([[0], np.cumsum(sizes)])
     by_age = totals[np.argsort(age, kind="stable")]
     found = np.zeros(len(sizes))
-    for cohort in np.flatnonzero(sizes):
+    for cohort in np.flatnonzero(sizes).tolist():
         for reach in range(len(sizes)):
             peers = by_age[starts[max(cohort - reach, 0)] : starts[min(cohort + reach + 1, len(sizes))]]
             if len(peers) >= SMALLEST_COHORT:

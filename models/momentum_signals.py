@@ -29,10 +29,10 @@ class Signal(NamedTuple):
     """The ridge penalty on leaving the prior."""
 
 
-def signals(corpus: Corpus, age: Ints, words: sparse.csr_array) -> Iterator[Signal]:
+def signals(corpus: Corpus, ages: Ints, words: sparse.csr_array) -> Iterator[Signal]:
     """Age and citations, and then the paper's context, which matters only while it is little cited."""
-    voices = np.divide(~corpus.self_citations, repeats(corpus, age), dtype=np.float32)
-    age = age.astype(np.float32)
+    voices = np.divide(~corpus.self_citations, repeats(corpus, ages), dtype=np.float32)
+    age = ages.astype(np.float32)
     newness, log_age = FADING**age, np.log1p(age)
     yield Signal("age", log_age, prior=-1)
     yield Signal("age", np.minimum(age, 20) / 10)

@@ -1,6 +1,6 @@
 """The back-test: rank as of a past year, and compare with the citations that followed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,12 @@ from fieldrank.table import Table
 from fieldrank.workspace import Workspace
 from graphdb.export import positions
 from models.cohorts import present
-from models.corpus import UNKNOWN_YEAR, Corpus
+from models.corpus import UNKNOWN_YEAR, Corpus, Floats
 from models.evaluation.measures import citations_gained, discounted_citations, ndcg, spearman
 
 YEARS = 5
 DISCOUNTED = "discounted citations"
-_MEASURES = {"spearman": spearman, "ndcg_50": ndcg}
+_MEASURES: dict[str, Callable[[Floats, Floats], float]] = {"spearman": spearman, "ndcg_50": ndcg}
 
 
 def backtest(

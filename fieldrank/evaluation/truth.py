@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,8 @@ def against_list(
         corpus = scope.corpus
     years = np.unique(corpus.years[listed])
     covered = np.isin(corpus.years, years)
-    relevant, rows = listed[covered], []
+    relevant = listed[covered]
+    rows: list[dict[str, Any]] = []
     for method, values in scores.items():
         gain = _gain(values[covered], scores[BASELINE][covered], relevant, seed)
         rows.append(
