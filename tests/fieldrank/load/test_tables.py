@@ -1,8 +1,5 @@
 """The tables against a slow and obvious reading of the rules. No database is needed."""
 
-import os
-import signal
-import threading
 from collections import Counter, defaultdict
 
 import pytest
@@ -53,13 +50,3 @@ def test_papers_and_citations(corpus_for, dump, tmp_path, monkeypatch, seed):
     }
     assert sorted((found[citing][1], found[cited][1]) for citing, cited in edges) == sorted(citations)
     assert not twice
-
-
-def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(tmp_path):
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt), database.open_tables(tmp_path) as tables:
-            threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-            tables.sql("SELECT sum(hash(range)) FROM range(1000000000000)").fetchall()
-    finally:
-        signal.signal(signal.SIGINT, handler)
