@@ -81,9 +81,8 @@ def main(arguments: list[str]) -> int:
     if command == "check":
         return max(subprocess.call([str(PROGRAMS / name), *rest], cwd=ROOT) for name, *rest in CHECKS)
     if command == "test":
-        os.chdir(ROOT)
-        os.execv(PROGRAMS / "pytest", [str(PROGRAMS / "pytest"), *arguments[1:]])
-    os.execv(PROGRAMS / "fieldrank", ["fieldrank", *arguments])
+        return subprocess.call([str(PROGRAMS / "pytest"), *arguments[1:]], cwd=ROOT)
+    return os.execv(PROGRAMS / "fieldrank", ["fieldrank", *arguments])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """One full text's references, each with the models' reading of how it is cited. Needs no database."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from etl.errors import InputError
 from etl.fulltext.document import Document, Marker, Place
 from etl.fulltext.reading import read_document
-from etl.names import person_key
+from etl.names import may_be_one_person, person_key
 from fieldrank.errors import RequestError
 from fieldrank.fulltext_corrections import Correction, reference_name, save_corrections, saved_corrections
 from fieldrank.table import Table
@@ -74,16 +74,24 @@ def citations(
 
 def cited_works(document: Document) -> list[CitedWork]:
     """What the models need to know of each reference."""
-    citing = {person_key(author.name) for author in document.authors} - {""}
+    citing = _by_person_key(author.name for author in document.authors)
     texts = {id(each): [sentence.text for sentence in each.sentences] for each in document.paragraphs}
     works = []
     for reference, places in zip(document.references, document.mentions(), strict=True):
-        cited = {person_key(str(name)) for name in reference.authors} - {""}
-        # Equation 1.
-        overlap = 2 * len(citing & cited) / (len(citing) + len(cited)) if cited else 0.0
+        overlap = _author_overlap(citing, _by_person_key(map(str, reference.authors)))
         mentions = [_mention(texts[id(place.paragraph)], place, marker) for place, marker in places]
         works.append(CitedWork(mentions, overlap, reference.title or "", document.title or ""))
     return works
+
+
+def _by_person_key(names: Iterable[str | None]) -> dict[str, str | None]:
+    return {key: name for name in names if (key := person_key(name))}
+
+
+def _author_overlap(citing: Mapping[str, str | None], cited: Mapping[str, str | None]) -> float:
+    """Equation 1."""
+    shared = sum(may_be_one_person(name, citing.get(key)) for key, name in cited.items())
+    return 2 * shared / (len(citing) + len(cited)) if shared else 0.0
 
 
 def read(works: Sequence[CitedWork], models: Path | None) -> Sequence[Reading]:

@@ -91,7 +91,7 @@ RULES = {
     "citations": Rule(lambda near: np.ones(len(near.made)), "Each citation counts 1."),
     "phocus": Rule(
         _phocus,
-        "A citation gives 0.85 × (1 + the citing paper's score) × its local factor ÷ that paper's references.",
+        "A citation gives 0.85 × (1 + the citer's score) × its local factor ÷ the citer's references.",
     ),
     "influence": Rule(
         _influence,

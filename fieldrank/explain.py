@@ -155,9 +155,7 @@ def _parts_of_credit(
         }
         for at, title in zip(order, titles, strict=False)
     ]
-    notes = [
-        "Each paper gives its score × the share of its authors. Retracted papers and front matter give nothing."
-    ]
+    notes = ["Each paper gives a share of its score. Retracted papers and front matter give nothing."]
     if ranking.method in RULES and len(papers) <= SELF_CITATIONS_UP_TO:
         near = contributions.citers(workspace, ranking, scope.nodes)
         weights = shares[export.positions(near.scope.nodes[near.corpus.cited], scope.nodes)]
@@ -174,4 +172,5 @@ def _others(parts: Sequence[float], limit: int | None, noun: str) -> list[Row]:
 
 def _self_citation(near: contributions.Citers, parts: np.ndarray, weights: np.ndarray) -> str:
     own = near.corpus.self_citations
-    return f"Self-citation: {own.sum():,} of the {len(own):,} citations, which add {(parts * weights)[own].sum():.4g}."
+    added = (parts * weights)[own].sum()
+    return f"Self-citation: {own.sum():,} of the {len(own):,} citations, which add {added:.4g}."

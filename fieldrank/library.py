@@ -92,15 +92,14 @@ def run(
 def for_browser(
     workspace: Workspace, name: str, given: Mapping[str, Any], field: str | None = None, by: str | None = None
 ) -> str:
-    """The query, after a `:param` line with its values. Without any values given, it needs no database."""
+    """The query, after a `:params` line with its values. Without any values given, it needs no database."""
     query, score, field = _named(name), None, given.get("field") or field
     values = {each.name: json.loads(each.default) if each.default else "?" for each in query.parameters}
     if given or field or by:
         values = parameter_values(workspace, query, given, field)
         if spelled := cypher.spelled_score(query.path):
             score = scores.ranking(workspace, field, _method(spelled, by)).property
-    pairs = ", ".join(f"{key}: {json.dumps(value)}" for key, value in values.items())
-    return f":param {{{pairs}}};\n{cypher.text(query.path, score)}"
+    return f":params {json.dumps(values)}\n{cypher.text(query.path, score)}"
 
 
 def run_text(workspace: Workspace, text: str, given: Mapping[str, Any], write: bool = False) -> Table:

@@ -39,7 +39,9 @@ def find(graph: Graph, kind: Kind | Sequence[Kind], text: str) -> Found:
     found = [each for one in kinds for each in by_id(graph, one, text)]
     if not found:
         found = [each for one in kinds for each in by_words(graph, one, text)]
-        found = [each for each in found if fold(each.name) == fold(text)] or found
+        found = (
+            _exactly(found, text) or (_by_other_name(graph, text) if "organization" in kinds else []) or found
+        )
     if not found:
         raise RequestError(f"No {' or '.join(kinds)} has the id, or the words in its name, {text!r}.")
     if len(found) > 1:
@@ -70,6 +72,22 @@ def word_index(graph: Graph, kind: Kind) -> str:
             graph.write(f"lookup/index_{kind}")
             graph.read("lookup/await_index", index=index)
     return index
+
+
+def _exactly(found: Sequence[Found], name: str) -> list[Found]:
+    return [each for each in found if fold(each.name) == fold(name)]
+
+
+def _by_other_name(graph: Graph, text: str) -> list[Found]:
+    """The organization that an acronym or another well-known name stands for."""
+    from etl.identity.known import BY_ID, id_of
+
+    known = BY_ID.get(id_of(text)) if fold(text) else None
+    if known is None:
+        return []
+    return by_id(graph, "organization", known.id) or _exactly(
+        by_words(graph, "organization", known.name), known.name
+    )
 
 
 def _candidates(text: str, found: Sequence[Found]) -> str:

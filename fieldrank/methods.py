@@ -16,6 +16,7 @@ DEFAULT_METHOD = "influence"
 BUDGET_SECONDS = 300
 """A method that would take longer runs only when it is asked for by name."""
 BETWEENNESS_SOURCES = 500
+_TEXTS_A_SECOND = 200
 WORDS_UP_TO = 200_000
 """With more papers, momentum does without their words, which add little and take long to read."""
 
@@ -217,13 +218,17 @@ def _betweenness_seconds(size: Size) -> float:
     return _network_seconds(size) + (exact if exact <= BUDGET_SECONDS else sampled)
 
 
-def _embedding_seconds(size: Size) -> float:
-    """Training, and then equation 12, which compares all pairs."""
-    return _network_seconds(size) + size.nodes / 1e3 + size.nodes**2 / 1e9
+def _walk_seconds(size: Size) -> float:
+    from models.walks.ranking import estimated_seconds
+
+    return _network_seconds(size) + estimated_seconds(size.nodes, size.edges)
 
 
 def _autoencoder_seconds(size: Size) -> float:
-    return _embedding_seconds(size) + size.nodes / 150
+    """As if no text were embedded yet, so that the cache does not decide which methods run."""
+    from models.gaepim.ranking import estimated_seconds
+
+    return _network_seconds(size) + size.nodes / _TEXTS_A_SECOND + estimated_seconds(size.nodes, size.edges)
 
 
 def _on_network(
@@ -260,7 +265,7 @@ METHODS = {
             "gcnpim", "GAEPIM with a graph convolutional network", _gcnpim, _autoencoder_seconds, True
         ),
         _on_network("gtnpim", "GAEPIM with a graph transformer network", _gtnpim, _autoencoder_seconds, True),
-        _on_network("deepwalk", "GAEPIM's score on DeepWalk embeddings", _deepwalk, _embedding_seconds, True),
-        _on_network("node2vec", "GAEPIM's score on node2vec embeddings", _node2vec, _embedding_seconds, True),
+        _on_network("deepwalk", "GAEPIM's score on DeepWalk embeddings", _deepwalk, _walk_seconds, True),
+        _on_network("node2vec", "GAEPIM's score on node2vec embeddings", _node2vec, _walk_seconds, True),
     )
 }

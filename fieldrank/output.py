@@ -6,7 +6,7 @@ import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from fieldrank.table import Table
 
@@ -49,14 +49,30 @@ def write_csv(rows: Iterable[dict[str, Any]], columns: Sequence[str], stream: Te
     writer.writerows([_csv_cell(row.get(column)) for column in columns] for row in rows)
 
 
-def shown_columns(table: Table) -> dict[str, bool]:
-    """The columns for a reader, and whether each holds numbers."""
+class Column(NamedTuple):
+    is_numeric: bool
+    decimals: int | None
+    """What gives its numbers about four digits, or None where they differ too much in size."""
+
+
+def shown_columns(table: Table) -> dict[str, Column]:
     present = _columns(table.rows)
     return {
-        column: all(isinstance(row.get(column), int | float | None) for row in table.rows)
-        for column in table.shown or present
-        if column in present
+        name: _column([row.get(name) for row in table.rows])
+        for name in table.shown or present
+        if name in present
     }
+
+
+def _column(values: Sequence[Any]) -> Column:
+    sizes = sorted(abs(value) for value in values if isinstance(value, float) and _finite(value))
+    decimals = None
+    if sizes and sizes[-1] < 100 * sizes[len(sizes) // 2] and sizes[-1] < 1e4 * sizes[0]:
+        most = max(3 - math.floor(math.log10(sizes[-1])), 0)
+        decimals = next(
+            (fewer for fewer in range(most) if all(round(each, fewer) == each for each in sizes)), most
+        )
+    return Column(all(isinstance(value, int | float | None) for value in values), decimals)
 
 
 def _columns(rows: Sequence[dict[str, Any]]) -> list[str]:
@@ -85,11 +101,13 @@ def _csv_cell(value: Any) -> Any:
     return printable(f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text)
 
 
-def readable(value: Any) -> str:
+def readable(value: Any, decimals: int | None = None) -> str:
     if _finite(value) is None:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, float) and decimals is not None:
+        return f"{value:,.{decimals}f}"
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     return printable(flat(value))
@@ -111,12 +129,12 @@ def _draw(table: Table) -> None:
         return
     columns = shown_columns(table)
     drawn = grid.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column, numeric in columns.items():
+    for name, (numeric, _) in columns.items():
         drawn.add_column(
-            Text(printable(column)), justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
+            Text(printable(name)), justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
         )
     for row in table.rows:
-        drawn.add_row(*(Text(readable(row.get(column))) for column in columns))
+        drawn.add_row(*(Text(readable(row.get(name), column.decimals)) for name, column in columns.items()))
     console.print(drawn)
     console.print()
 

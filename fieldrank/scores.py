@@ -63,6 +63,9 @@ def notes(ranking: Ranking) -> list[str]:
         f"{given['papers']:,} papers of {where}; {read:.1%} of the citations had full text.",
         *ranking.notes,
     ]
+    if ranking.parameters.get("settled") is False:
+        members = ranking.parameters["members"]
+        lines.append(f"This averages {members} models, so another seed may change over 3 of the top 50.")
     if not given["citations"]:
         lines.append(
             "With no citations among these papers, they cannot be ranked by citations: ties go by id."

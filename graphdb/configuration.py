@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import psutil
 
+from graphdb.browser import opening_commands
+
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
 _MEGABYTE = 2**20
@@ -54,11 +56,10 @@ def store_settings(data: Path) -> dict[str, object]:
     }
 
 
-def server_settings(ports: Ports, pages: tuple[str, str]) -> dict[str, object]:
+def server_settings(ports: Ports, folder: Path) -> dict[str, object]:
     bolt, http = f"{HOST}:{ports.bolt}", f"{HOST}:{ports.http}"
-    guide, style = (f"http://{http}/browser/{page}" for page in pages)
     return {
-        "browser.post_connect_cmd": f"style {style}; play {guide}",
+        "browser.post_connect_cmd": opening_commands(f"http://{http}", folder),
         "browser.remote_content_hostname_whitelist": HOST,
         "server.directories.import": "import",
         "server.default_listen_address": HOST,

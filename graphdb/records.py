@@ -36,7 +36,7 @@ def state(graph: Graph) -> State | None:
 def require_known_format(format: int, holder: str) -> None:
     if format > FORMAT:
         raise DatabaseError(
-            f"This {holder} is in format {format}, and this Fieldrank reads format {FORMAT}. Upgrade Fieldrank."
+            f"This {holder} is in format {format}, and this Fieldrank reads format {FORMAT}. Upgrade it."
         )
 
 

@@ -152,7 +152,7 @@ class LocalServer:
             ports = configuration.free_ports(self.ports())
             (self.folder / "ports.json").write_text(json.dumps(ports))
             settings = configuration.store_settings(self._data) | configuration.server_settings(
-                ports, browser.pages(self.folder)
+                ports, self.folder
             )
             configuration.write_settings(self.folder / "conf", settings)
             self.log_file.unlink(missing_ok=True)

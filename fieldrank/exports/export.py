@@ -30,7 +30,7 @@ def export(
     limit: int | None = None,
     force: bool = False,
 ) -> list[Path]:
-    """Writes all rows, or the first `limit`, with every score. BibTeX has 50 unless told. Returns the files."""
+    """Writes the first `limit` rows, or else all (for BibTeX, 50), and returns the files."""
     format = format or _SUFFIXES.get(path.suffix.lower())
     files = _files(path, format, kind)
     for file in files:

@@ -42,7 +42,7 @@ def as_parquet(table: pa.Table, path: Path) -> None:
 
 
 def as_graphml(selection: Selection, path: Path) -> None:
-    """Gephi keeps `id` for itself and draws `label`, so the paper's id is `paper_id` and its title `label`."""
+    """Gephi keeps `id` for itself and draws `label`, so ids go in `paper_id` and titles in `label`."""
     nodes = selection.table.rename_columns({"id": "paper_id", "title": "label"})
     edges = selection.citations
     with etree.xmlfile(str(path), encoding="utf-8") as file:

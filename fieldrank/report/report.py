@@ -14,6 +14,7 @@ import numpy as np
 from fieldrank import compare, generated, lookup, scores
 from fieldrank.errors import RequestError
 from fieldrank.evaluation import results
+from fieldrank.evaluation.experiments_digest import digest
 from fieldrank.exports.selection import Selection
 from fieldrank.files import check_target, replacing
 from fieldrank.output import readable, shown_columns
@@ -24,8 +25,6 @@ from fieldrank.table import Table
 from fieldrank.workspace import Workspace
 
 _MARK = b'<meta name="generator" content="Fieldrank">'
-_LONGEST_EVALUATION = 60
-"""An evaluation with more rows is shown as its plot alone."""
 
 
 def report(
@@ -113,5 +112,4 @@ def _evaluation(table: Table) -> dict[str, Any]:
     picture = io.BytesIO()
     if drawn := figure(table):
         drawn.savefig(picture, format="png", dpi=80)
-    is_listed = not drawn or len(table.rows) <= _LONGEST_EVALUATION
-    return {"table": table, "is_listed": is_listed, "picture": base64.b64encode(picture.getvalue()).decode()}
+    return {"tables": digest(table), "picture": base64.b64encode(picture.getvalue()).decode()}

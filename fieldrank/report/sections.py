@@ -82,7 +82,7 @@ def over_time(scope: Scope, ranking: Ranking, ids: Sequence[str]) -> Table:
                 name: float(earned[at]) if at >= 0 else 0.0 for name, at in zip(names, places, strict=True)
             }
             rows.append({"period": f"{start}–{end}" if start < end else str(end), **shares})
-    note = "Credit is fractional. The last two years are left out, since their papers have had no time to be cited."
+    note = "Credit is fractional. The last two years are left out: their papers are too recent to judge."
     return Table(f"Share of each period's {ranking.method}, in percent", rows, [note])
 
 
@@ -132,7 +132,8 @@ def provenance(scope: Scope, rankings: Sequence[Ranking]) -> list[Table]:
         {
             "method": each.method,
             "measures": METHODS[each.method].summary,
-            "ranked": each.created[:10] + " (outdated)" * each.outdated,
+            "ranked": each.created[:10].replace("-", "\N{NON-BREAKING HYPHEN}")
+            + " (outdated)" * each.outdated,
             "seed": each.seed if METHODS[each.method].random else None,
             "parameters": ", ".join(f"{name} {flat(value)}" for name, value in each.parameters.items()),
         }
