@@ -15,8 +15,8 @@ from fieldrank.evaluation.experiments_design import Design
 from fieldrank.evaluation.truth import against_list
 from fieldrank.explain import explain
 from fieldrank.exports.export import export
-from fieldrank.fulltext import add_fulltexts
-from fieldrank.load import load
+from fieldrank.fulltexts.adding import add_fulltexts
+from fieldrank.loading.load import load
 from fieldrank.rank import rank
 from fieldrank.report.report import report
 from fieldrank.stats import stats

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fieldrank.errors import RequestError
 from fieldrank.files import check_target, replacing
-from fieldrank.load_tables import scratch_folder
+from fieldrank.loading.building import scratch_folder
 from fieldrank.progress import log, step
 from fieldrank.workspace import Workspace
 from graphdb import records

@@ -11,7 +11,7 @@ from etl.fulltext.document import Document, Marker, Place
 from etl.fulltext.reading import read_document
 from etl.names import may_be_one_person, person_key
 from fieldrank.errors import RequestError
-from fieldrank.fulltext_corrections import Correction, reference_name, save_corrections, saved_corrections
+from fieldrank.fulltexts.corrections import Correction, reference_name, save_corrections, saved_corrections
 from fieldrank.table import Table
 from models.phocus.bands import CLASS_NAMES, local_factor
 from models.phocus.mentions import CitedWork, Mention, Reading

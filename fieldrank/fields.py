@@ -55,7 +55,7 @@ def create(workspace: Workspace, name: str, definition: Definition, replace: boo
         name = existing.name if existing else name
         revision = records.require_whole(graph).revision
         if not existing or (existing.definition, existing.revision) != (definition, revision):
-            from fieldrank.selection import choose
+            from fieldrank.membership import choose
 
             with step(f"Choosing the papers of {name}"):
                 matched, cited = choose(graph, definition)

@@ -59,7 +59,7 @@ def use_ror(workspace: Workspace, path: Path | None) -> Table:
 @contextmanager
 def _changing_rules(workspace: Workspace, command: str) -> Iterator[Graph]:
     """Applies the rules once they are stored. Before the first load, they wait for it."""
-    from fieldrank.load import reidentify
+    from fieldrank.loading.load import reidentify
 
     with workspace.writing():
         graph = workspace.graph

@@ -6,7 +6,7 @@ from typing import Any
 
 from fieldrank import fields
 from fieldrank.errors import RequestError
-from fieldrank.load import load
+from fieldrank.loading.load import load
 from fieldrank.methods import DEFAULT_METHOD
 from fieldrank.progress import log
 from fieldrank.rank import rank

@@ -16,7 +16,7 @@ from fieldrank import fields
 from fieldrank.evaluation.backtest import backtest
 from fieldrank.evaluation.contenders import contenders
 from fieldrank.evaluation.truth import against_list
-from fieldrank.load import load
+from fieldrank.loading.load import load
 from fieldrank.methods import METHODS
 from fieldrank.output import show
 from fieldrank.scope import Scope

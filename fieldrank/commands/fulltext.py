@@ -95,7 +95,7 @@ def add(paths: tuple[Path, ...], paper: str | None, models: Path | None) -> Tabl
     Example:
       fieldrank fulltext add papers/ thesis.pdf
     """
-    from fieldrank.fulltext import add_fulltexts
+    from fieldrank.fulltexts.adding import add_fulltexts
 
     return add_fulltexts(workspace(), paths, paper=paper, models=models)
 
@@ -110,7 +110,7 @@ def show(paper: str) -> Table:
     Example:
       fieldrank fulltext show 10.7554/eLife.00367
     """
-    from fieldrank.fulltext import read_citations_of
+    from fieldrank.fulltexts.adding import read_citations_of
 
     return read_citations_of(workspace(), paper)
 
@@ -129,7 +129,7 @@ def correct(citing: str, cited: str, citation_class: int) -> Table:
     Example:
       fieldrank fulltext correct 10.7554/eLife.00367 10.7554/eLife.00013 extends
     """
-    from fieldrank.fulltext import correct_class
+    from fieldrank.fulltexts.adding import correct_class
 
     return correct_class(workspace(), citing, cited, citation_class)
 
@@ -143,7 +143,7 @@ def remove(paper: str) -> None:
     Example:
       fieldrank fulltext remove 10.7554/eLife.00367
     """
-    from fieldrank.fulltext import remove_fulltexts
+    from fieldrank.fulltexts.adding import remove_fulltexts
 
     click.echo(f"Full texts removed: {remove_fulltexts(workspace(), paper)}.", err=True)
 

@@ -26,7 +26,7 @@ def load(files: tuple[Path, ...], accept_unfinished: bool) -> Table:
     Example:
       fieldrank load dblp.v13.json.gz
     """
-    from fieldrank.load import load
+    from fieldrank.loading.load import load
 
     return load(workspace(), files, accept_unfinished=accept_unfinished)
 

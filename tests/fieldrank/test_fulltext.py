@@ -5,7 +5,7 @@ import json
 import pytest
 
 from etl.fulltext.reading import read_document
-from fieldrank.load import reidentify
+from fieldrank.loading.load import reidentify
 from graphdb import records
 
 OLD = {

@@ -1,0 +1,57 @@
+"""The classes that a user set for a full text's references. They are files, so they need no database."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from etl.errors import InputError
+from etl.fulltext.document import Document, Reference
+from etl.names import fold
+
+
+class Correction(msgspec.Struct):
+    citation_class: int
+    made_at: float
+
+
+Corrections = dict[str, Correction]
+"""By `reference_name`."""
+
+
+def reference_name(reference: Reference) -> str:
+    """A name that a reference keeps when the list around it changes."""
+    return fold(f"{reference.title or reference.text} {reference.year or ''}")
+
+
+def latest(*sets: Corrections) -> Corrections:
+    """Of two corrections of one reference, the later stands."""
+    return dict(sorted((item for each in sets for item in each.items()), key=lambda item: item[1].made_at))
+
+
+def saved_corrections(home: Path, document: Document) -> Corrections:
+    path = _file(home, document)
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Corrections) if path.exists() else {}
+    except msgspec.DecodeError as error:
+        raise InputError(
+            f"The corrections in {path} are damaged ({error}). Mend or delete the file."
+        ) from None
+
+
+def save_corrections(home: Path, document: Document, corrections: Corrections) -> None:
+    path = _file(home, document)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_suffix(".unfinished")
+    unfinished.write_bytes(
+        msgspec.json.format(msgspec.json.encode(saved_corrections(home, document) | corrections))
+    )
+    unfinished.replace(path)
+
+
+def _file(home: Path, document: Document) -> Path:
+    """Named by the title and first author, so that a paper's PDF and its XML share their corrections."""
+    surnames = [fold(author.name or "").rpartition(" ")[2] for author in document.authors[:1]]
+    words = [document.title, *surnames] if document.title else list(map(reference_name, document.references))
+    digest = hashlib.sha256(fold(" ".join(words)).replace(" ", "").encode()).hexdigest()
+    return home / "corrected-classes" / f"{digest[:20]}.json"

@@ -1,0 +1,204 @@
+"""Brings the graph into line with the stored full texts: their papers, their citations and the evidence.
+
+All of it is derived anew from the texts and the loaded papers, and only differences are written. So
+repeating a command changes nothing, and the order of loads and additions does not matter.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from etl.fulltext.matching import Match, Work
+from fieldrank import citations
+from fieldrank.fulltexts.corrections import Correction, latest, reference_name
+from fieldrank.fulltexts.papers import OWN_KEY, Placement, place_texts
+from fieldrank.fulltexts.search import find_matches, papers_by_key
+from fieldrank.fulltexts.store import StoredText, stored_document, stored_texts
+from fieldrank.loading.evidence import withdraw_evidence, write_evidence
+from fieldrank.progress import step
+from fieldrank.workspace import Workspace
+from graphdb import records
+from graphdb.connection import Graph, Row
+from models.errors import ModelError
+from models.phocus.bands import local_factor
+from models.phocus.mentions import CitedWork
+
+log = logging.getLogger(__name__)
+COMMAND = "fieldrank fulltext add"
+
+
+@dataclass
+class Links:
+    """What one paper's references were found to be."""
+
+    placement: Placement
+    cited: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """For each cited paper's key, the indices of the references that name it."""
+    doubts: dict[int, Match] = field(default_factory=dict)
+
+
+def link_fulltexts(workspace: Workspace) -> None:
+    """Follows every load. The load itself stands even if the models cannot be had."""
+    try:
+        link(workspace)
+    except ModelError as error:
+        log.warning("%s New citations of the full texts are linked at the next `%s`.", error, COMMAND)
+
+
+def link(workspace: Workspace, asked: Collection[str] = (), removed: Collection[str] = ()) -> list[Links]:
+    """Links the texts whose digests are `asked` for, and all for which the graph has changed."""
+    # A load ends by linking, so it imports this module.
+    from fieldrank.loading.load import load_records
+
+    graph = workspace.graph
+    if not (stored := stored_texts(graph)):
+        return []
+    placements = place_texts(graph, [text for text in stored if text.digest not in removed])
+    placed = [(text, placement.key) for placement in placements for text in placement.texts]
+    # Noted first, so that a paper is not orphaned if this is cut short.
+    _remember(graph, [(text, key) for text, key in placed if not text.paper], None)
+    left = {text.paper for text in stored if text.paper} - {key for _, key in placed}
+    own = {placement.key: placement.record for placement in placements if placement.record}
+    obsolete = [key for key in left if key.startswith(OWN_KEY)]
+    if obsolete or (own and (asked or removed)) or len(papers_by_key(graph, own)) < len(own):
+        load_records(workspace, list(own.values()), COMMAND, remove=obsolete)
+    revision = _revision(graph)
+    due = {key for text, key in placed if text.digest in asked or not revision or text.revision != revision}
+    with step(f"Matching the references of {len(due):,} full texts"):
+        found = _match_references(graph, [placement for placement in placements if placement.key in due])
+    # Papers that stay in the graph and have lost their texts.
+    bereft = list({paper.key for paper in papers_by_key(graph, left).values()} - {key for _, key in placed})
+    counts = _changed_counts(graph, found, bereft)
+    _write(graph, found, bereft, counts)
+    if fallen := {*bereft, *(row["key"] for row in counts if (row["count"] or 0) < (row["was"] or 0))}:
+        load_records(workspace, [], COMMAND, recount=list(fallen))
+    graph.write("fulltext/remove", digests=list(removed))
+    _remember(graph, placed, _revision(graph))
+    return found
+
+
+def corrected(reading: Row, correction: Correction) -> Row:
+    """The class picks the band, and the ranker's score keeps its place in it."""
+    return reading | {
+        "citation_class": correction.citation_class,
+        "local_factor": local_factor(correction.citation_class, reading.get("score", 0.5)),
+        "corrected": True,
+        "corrected_at": correction.made_at,
+    }
+
+
+def _revision(graph: Graph) -> int | None:
+    state = records.state(graph)
+    return state.revision if state and not state.changing else None
+
+
+def _remember(graph: Graph, papers: Sequence[tuple[StoredText, str]], revision: int | None) -> None:
+    rows = ({"digest": text.digest, "paper": key, "revision": revision} for text, key in papers)
+    graph.write_batches("fulltext/update", rows)
+
+
+def _match_references(graph: Graph, placements: Sequence[Placement]) -> list[Links]:
+    found = [Links(placement) for placement in placements]
+    entries = [
+        (links, index, reference)
+        for links in found
+        for index, reference in enumerate(links.placement.texts[0].record.references)
+    ]
+    works = [
+        Work(entry.title, entry.year, entry.doi, list(map(str, entry.authors)), text=entry.text)
+        for _, _, entry in entries
+    ]
+    for (links, index, _), match in zip(entries, find_matches(graph, works), strict=True):
+        if match and match.paper.key != links.placement.key:
+            if match.doubt:
+                links.doubts[index] = match
+            else:
+                links.cited[match.paper.key].append(index)
+    return found
+
+
+def _changed_counts(graph: Graph, found: Sequence[Links], bereft: Sequence[str]) -> list[Row]:
+    """The number of references in each paper's text, where the graph has another."""
+    listed = {links.placement.key: len(links.placement.texts[0].record.references) for links in found}
+    return [
+        {"key": row["key"], "count": listed.get(row["asked"]), "was": row["text_references"]}
+        for row in graph.read("fulltext/papers", keys=[*listed, *bereft])
+        if listed.get(row["asked"]) != row["text_references"]
+    ]
+
+
+def _write(graph: Graph, found: Sequence[Links], bereft: list[str], counts: Sequence[Row]) -> None:
+    keys = [links.placement.key for links in found]
+    present = {
+        (row["citing"], row["cited"]): row["reading"]
+        for row in graph.read("fulltext/evidence", keys=keys + bereft)
+    }
+    wanted = _evidence(graph, found, present)
+    rows = [
+        {"citing": citing, "cited": cited, **reading}
+        for (citing, cited), reading in wanted.items()
+        if reading != present.get((citing, cited))
+    ]
+    stale = [pair for pair, reading in present.items() if "document" in reading and pair not in wanted]
+    state = records.state(graph)
+    unfinished = state.changing if state else None
+    if rows or stale or counts or unfinished == COMMAND:
+        # A change that is part of a load, or follows an interrupted one, must not declare it finished.
+        with records.change(graph, COMMAND) if unfinished in (None, COMMAND) else nullcontext():
+            withdraw_evidence(graph, stale)
+            graph.write_batches("fulltext/count_references", counts)
+            write_evidence(graph, rows)
+
+
+def _evidence(
+    graph: Graph, found: Sequence[Links], present: dict[tuple[str, str], Row]
+) -> dict[tuple[str, str], Row]:
+    """The properties that each citation should have. The models read only what they have not read yet."""
+    readings: dict[tuple[str, str], Row] = {}
+    unread: dict[str | None, dict[tuple[str, str], CitedWork]] = defaultdict(dict)
+    for links in found:
+        text = links.placement.texts[0]
+        works: list[CitedWork] = []
+        for cited, indices in links.cited.items():
+            pair = (links.placement.key, cited)
+            origin = {"document": text.digest, "entries": indices, "models": text.models or ""}
+            readings[pair] = present.get(pair, {})
+            if not origin.items() <= readings[pair].items():
+                readings[pair] = origin
+                works = works or citations.cited_works(stored_document(graph, text.digest))
+                unread[text.models][pair] = _joined([works[index] for index in indices])
+    for models, pending in unread.items():
+        with step(f"Reading {len(pending):,} citations"):
+            read = citations.read(list(pending.values()), Path(models) if models else None)
+        for (pair, work), reading in zip(pending.items(), read, strict=True):
+            readings[pair] |= {
+                "citation_class": reading.citation_class,
+                "local_factor": reading.local_factor,
+                "score": reading.score,
+                "sentences": [work.mentions[number].text for number in citations.deciding_order(reading)],
+            }
+    for links in found:
+        for cited, indices in links.cited.items():
+            pair = (links.placement.key, cited)
+            if correction := _correction(links.placement.texts, indices, present.get(pair, {})):
+                readings[pair] = corrected(readings[pair], correction)
+    return readings
+
+
+def _joined(works: Sequence[CitedWork]) -> CitedWork:
+    """A list may name one paper twice."""
+    mentions = [mention for work in works for mention in work.mentions]
+    return CitedWork(mentions, works[0].author_overlap, works[0].title, works[0].citing_title)
+
+
+def _correction(texts: Sequence[StoredText], indices: Sequence[int], present: Row) -> Correction | None:
+    """The user's last word, whether it was given for any text of the paper or for the citation itself."""
+    known = latest(*(text.corrections for text in texts))
+    names = (reference_name(texts[0].record.references[index]) for index in indices)
+    made = [known[name] for name in names if name in known]
+    if present.get("corrected"):
+        made.append(Correction(present["citation_class"], present.get("corrected_at", 0.0)))
+    return max(made, key=lambda correction: correction.made_at, default=None)

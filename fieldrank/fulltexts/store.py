@@ -1,0 +1,82 @@
+"""Full texts as the graph keeps them, so that a reference can be linked whenever its paper arrives."""
+
+import hashlib
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from etl.fulltext.document import Document, Paragraph
+from fieldrank.fulltexts.corrections import Corrections, latest
+from graphdb.connection import Graph
+
+
+@dataclass
+class StoredText:
+    digest: str
+    file: str
+    record: Document
+    """Without its paragraphs."""
+    cited: int
+    """How many of its references have a citing sentence."""
+    corrections: Corrections
+    models: str | None
+    """The folder of the user's own models."""
+    chosen: str | None
+    """The key of the paper that the user says it is."""
+    paper: str | None
+    """The key of the paper that it was when it was last linked."""
+    revision: int | None
+    """The graph's revision at that time."""
+
+
+def digest_of(document: Document) -> str:
+    """The same for a file under another name, packed or not."""
+    return hashlib.sha256(msgspec.json.encode(document)).hexdigest()[:24]
+
+
+def store(graph: Graph, document: Document, file: Path, models: Path | None, chosen: str | None) -> str:
+    """Keeps the paragraphs that cite, which are all that the models read. Returns the digest."""
+    digest = digest_of(document)
+    citing = [each for each in document.paragraphs if any(sentence.markers for sentence in each.sentences)]
+    graph.write(
+        "fulltext/store",
+        digest=digest,
+        # A file's name need not be valid text.
+        file=file.name.encode(errors="replace").decode(),
+        record=msgspec.json.encode(msgspec.structs.replace(document, paragraphs=[])).decode(),
+        paragraphs=zlib.compress(msgspec.json.encode(citing)),
+        cited=sum(map(bool, document.mentions())),
+        models=str(models.resolve()) if models else None,
+        chosen=chosen,
+    )
+    return digest
+
+
+def stored_texts(graph: Graph) -> list[StoredText]:
+    return [
+        StoredText(record=_record(row.pop("record")), corrections=_corrections(row.pop("corrections")), **row)
+        for row in graph.read("fulltext/documents")
+    ]
+
+
+def stored_document(graph: Graph, digest: str) -> Document:
+    [row] = graph.read("fulltext/document", digest=digest)
+    document = _record(row["record"])
+    document.paragraphs = msgspec.json.decode(zlib.decompress(row["paragraphs"]), type=list[Paragraph])
+    return document
+
+
+def add_corrections(graph: Graph, digest: str, corrections: Corrections) -> None:
+    [row] = graph.read("fulltext/document", digest=digest)
+    merged = msgspec.json.encode(latest(_corrections(row["corrections"]), corrections), order="sorted")
+    graph.write("fulltext/update", rows=[{"digest": digest, "corrections": merged.decode()}])
+
+
+def _record(text: str) -> Document:
+    return msgspec.json.decode(text, type=Document)
+
+
+def _corrections(text: str) -> Corrections:
+    return msgspec.json.decode(text, type=Corrections)

@@ -1,0 +1,1 @@
+"""Records into the graph, through the importer or through Bolt."""

@@ -1,0 +1,93 @@
+"""Which papers a field's definition chooses."""
+
+import math
+
+import numpy as np
+import pyarrow as pa
+
+from fieldrank import lookup, terms
+from fieldrank.errors import RequestError
+from graphdb import export
+from graphdb.connection import Graph
+from graphdb.export import Nodes
+from graphdb.fields import Definition
+
+FOUNDER_SHARE = 0.1
+"""The cited papers that join a field number at most this share of its matches, or five."""
+
+_NODES = pa.schema({"node": pa.int64()})
+
+
+def choose(graph: Graph, definition: Definition) -> tuple[Nodes, Nodes]:
+    """The papers that match, and those that join them because they cite them most."""
+    everything = export.paper_nodes(graph, None)
+    matched = _within(graph, everything, definition)
+    if not len(matched):
+        raise RequestError(f"None of the {len(everything):,} papers is {_limits(definition)}.")
+    if definition.keywords:
+        matched = _holding(graph, matched, definition.keywords)
+    if not len(matched):
+        raise RequestError(_why_no_keyword(graph, everything, definition))
+    kept = _not_excluded(graph, matched, definition)
+    if not len(kept):
+        raise RequestError(f"{len(matched):,} papers match, but every one of them is excluded.")
+    joins = definition.keywords and not definition.exact
+    return kept, _founders(graph, kept, definition) if joins else kept[:0]
+
+
+def _founders(graph: Graph, matched: Nodes, definition: Definition) -> Nodes:
+    """The other papers that the matches cite most: by three of them at least, or two in a small field."""
+    cited, counts = np.unique(export.citations(graph, matched)["cited"].to_numpy(), return_counts=True)
+    often = cited[(counts >= (3 if len(matched) >= 30 else 2)) & ~np.isin(cited, matched)].astype(np.int64)
+    admitted = export.papers(graph, _not_excluded(graph, _within(graph, often, definition), definition))
+    nodes = admitted["node"].to_numpy()
+    most_cited = np.argsort(-counts[np.searchsorted(cited, nodes)], kind="stable")
+    return nodes[most_cited[: max(5, math.ceil(FOUNDER_SHARE * len(matched)))]]
+
+
+def _holding(graph: Graph, nodes: Nodes, wanted: tuple[str, ...]) -> Nodes:
+    return export.columns(graph, "fields/matching", nodes, _NODES, pattern=terms.pattern(wanted))[
+        "node"
+    ].to_numpy()
+
+
+def _within(graph: Graph, nodes: Nodes, definition: Definition) -> Nodes:
+    if not definition.venues and not definition.years:
+        return nodes
+    venues = [node for name in definition.venues for node in _venues(graph, name)]
+    limits = {"venues": venues or None, "years": definition.years or None}
+    return export.columns(graph, "fields/within", nodes, _NODES, **limits)["node"].to_numpy()
+
+
+def _venues(graph: Graph, name: str) -> list[int]:
+    [found] = graph.read("fields/venues", pattern=terms.pattern([name]))
+    if not found["nodes"]:
+        raise RequestError(f"No venue's name holds the words {name!r}. `fieldrank top venues` shows names.")
+    return found["nodes"]
+
+
+def _not_excluded(graph: Graph, nodes: Nodes, definition: Definition) -> Nodes:
+    if definition.excluded_terms:
+        nodes = np.setdiff1d(nodes, _holding(graph, nodes, definition.excluded_terms))
+    excluded = [
+        paper.node for key in definition.excluded_papers for paper in lookup.by_id(graph, "paper", key)
+    ]
+    return np.setdiff1d(nodes, np.array(excluded, np.int64))
+
+
+def _limits(definition: Definition) -> str:
+    venues = f"from the venue {' or '.join(map(repr, definition.venues))}" if definition.venues else ""
+    years = "of the years {} to {}".format(*definition.years) if definition.years else ""
+    return " and ".join(filter(None, [venues, years])) or "left"
+
+
+def _why_no_keyword(graph: Graph, everything: Nodes, definition: Definition) -> str:
+    wanted = " or ".join(map(repr, definition.keywords))
+    if (definition.venues or definition.years) and len(
+        found := _holding(graph, everything, definition.keywords)
+    ):
+        return f"{len(found):,} papers hold {wanted}, but none of them is {_limits(definition)}."
+    return (
+        f"None of the {len(everything):,} papers holds {wanted} in its title, abstract, keywords or fields "
+        "of study. A keyword matches as a whole phrase: try a shorter one, or give --keyword several times."
+    )
