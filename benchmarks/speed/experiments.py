@@ -25,7 +25,8 @@ from models.corpus import Floats
 from models.evaluation.cascade import ROUNDS
 from models.gaepim.held_out import EdgeSplit, edge_auc, split_edges
 from models.network import Network
-from models.walks.embedding import DEEPWALK, DIMENSION, NODE2VEC, Recipe, embed
+from models.walks.embedding import embed
+from models.walks.recipes import DEEPWALK, DIMENSION, NODE2VEC, Recipe
 
 if TYPE_CHECKING:
     from benchmarks.inputs import Inputs

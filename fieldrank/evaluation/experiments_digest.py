@@ -21,7 +21,7 @@ def digest(table: Table) -> list[Table]:
     sizes = (*_SHOWN_SIZES, table.rows[-1].get("papers"))
     parts: dict[str, dict[tuple[Any, ...], dict[str, Any]]] = {}
     for row in table.rows:
-        names = {name: row[name] for name in ("method", "variant") if name in row}
+        names: dict[str, Any] = {name: row[name] for name in ("method", "variant") if name in row}
         if "papers" in row:
             names, column, is_shown = {"p": row["p"], **names}, f"top {row['papers']}", row["papers"] in sizes
         elif is_curve:

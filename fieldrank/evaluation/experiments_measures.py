@@ -71,7 +71,7 @@ def _rows(
         return measure(adjacencies[network], orders, np.random.default_rng([seed, run, 1]))
 
     rows = []
-    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
+    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:  # type: ignore[attr-defined]
         started = {name: pool.map(measured, [name] * runs, range(runs)) for name in adjacencies}
         for network, results in started.items():
             values = np.stack(list(results), axis=-1)

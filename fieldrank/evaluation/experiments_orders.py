@@ -17,8 +17,8 @@ from models.corpus import Floats, Ints
 from models.evaluation.measures import leaders
 from models.evaluation.subnetworks import SUBNETWORKS, subnetwork
 from models.gaepim.similarity import similarity_scores
-from models.walks.embedding import DEEPWALK, NODE2VEC
 from models.walks.ranking import member_scores
+from models.walks.recipes import DEEPWALK, NODE2VEC
 
 FULL_MODEL, NO_PCA = "full", "no PCA"
 VARIANTS = (FULL_MODEL, NO_PCA, *SUBNETWORKS)
@@ -82,10 +82,11 @@ class Orders:
         if variant in SUBNETWORKS:
             network, nodes = subnetwork(network, SUBNETWORKS[variant])
             features = features[nodes]
-        averaged, encoder, chosen = {
-            "gcnpim": (ranking.gcnpim, encoders.Gcn, choices.GCN_CHOICES),
-            "gtnpim": (ranking.gtnpim, encoders.Gtn, choices.GTN_CHOICES),
-        }[method]
+        averaged, encoder, chosen = (
+            (ranking.gcnpim, encoders.Gcn, choices.GCN_CHOICES)
+            if method == "gcnpim"
+            else (ranking.gtnpim, encoders.Gtn, choices.GTN_CHOICES)
+        )
         if design.averaged:
             return (averaged(network, features, seed).scores for seed in self.seeds)
         members = training.train(encoder, network, features, chosen, design.seed, design.runs)

@@ -24,7 +24,7 @@ def _put_back(node: int, neighbours: Ints, parents: Ints, sizes: Ints) -> int:
     for neighbour in neighbours:
         if sizes[neighbour] == 0:
             continue
-        other = np.int64(neighbour)
+        other = int(neighbour)
         while parents[other] != other:
             parents[other] = parents[parents[other]]
             other = parents[other]

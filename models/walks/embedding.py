@@ -1,6 +1,5 @@
 """One DeepWalk or node2vec embedding of a network."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -8,30 +7,12 @@ from scipy import sparse
 
 from models.corpus import Floats
 from models.walks import skipgram
+from models.walks.recipes import DIMENSION, Recipe
 from models.walks.rows import zero_rows
 from models.walks.walking import generator, nearby_pairs, walk
 
-DIMENSION = 10
 _BATCH = 1024
 _NOISE_PER_NODE = 16
-
-
-@dataclass(frozen=True)
-class Recipe:
-    hierarchical_softmax: bool
-    """Otherwise negative sampling."""
-    walks_per_node: int
-    walk_length: int
-    window: int
-    learning_rate: float
-    p: float = 1
-    q: float = 1
-
-
-DEEPWALK = Recipe(hierarchical_softmax=True, walks_per_node=10, walk_length=40, window=5, learning_rate=0.1)
-NODE2VEC = Recipe(
-    hierarchical_softmax=False, walks_per_node=10, walk_length=80, window=10, learning_rate=0.1, p=1, q=0.5
-)
 
 
 def embed(adjacency: sparse.csr_array, recipe: Recipe, rng: np.random.Generator) -> Floats:

@@ -7,19 +7,18 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-import numba
 import numpy as np
 
 from models.corpus import Floats
 from models.evaluation.stability import is_settled
-from models.gaepim.similarity import THRESHOLD, similarity_scores
 from models.network import Network
-from models.walks.embedding import DEEPWALK, DIMENSION, NODE2VEC, Recipe, embed
+from models.walks.recipes import DEEPWALK, DIMENSION, NODE2VEC, Recipe
 
 log = logging.getLogger(__name__)
 
 FEWEST_MEMBERS, MOST_MEMBERS = 16, 160
 _MEMBERS_BETWEEN_CHECKS = 8
+_USUAL_MEMBERS = 64
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,8 @@ def node2vec(network: Network, seed: int, members: int | None = None) -> Walked:
 
 
 def estimated_seconds(nodes: int, edges: int) -> float:
-    """A rough time of either method with its default members. Equation 12 is the square term."""
-    return 64 * (2e-5 * nodes + 1e-7 * edges + 2e-10 * nodes**2) / numba.config.NUMBA_NUM_THREADS
+    """Roughly how long either method takes by default on two cores. Equation 12 is the square term."""
+    return _USUAL_MEMBERS * (2.5e-5 * nodes + 1e-7 * edges + 5e-11 * nodes**2) / 2
 
 
 def member_scores(recipe: Recipe, network: Network, seed: int, members: int) -> Iterator[Floats]:
@@ -49,8 +48,14 @@ def member_scores(recipe: Recipe, network: Network, seed: int, members: int) -> 
 
     Each has its own random stream and one thread, so the number of cores changes nothing.
     """
+    # These load numba, which an estimate does not need.
+    import numba
+
+    from models.gaepim.similarity import similarity_scores
+    from models.walks.embedding import embed
+
     streams = np.random.default_rng(seed).spawn(members)
-    threads = numba.config.NUMBA_NUM_THREADS
+    threads = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     with ThreadPoolExecutor(threads) as pool:
         for first in range(0, members, threads):
             for vectors in pool.map(partial(embed, network.simple, recipe), streams[first : first + threads]):
@@ -58,6 +63,8 @@ def member_scores(recipe: Recipe, network: Network, seed: int, members: int) -> 
 
 
 def _rank(recipe: Recipe, network: Network, seed: int, members: int | None) -> Walked:
+    from models.gaepim.similarity import THRESHOLD
+
     total, paper_scores, settled = np.zeros(network.nodes), [], False
     for done, scores in enumerate(member_scores(recipe, network, seed, members or MOST_MEMBERS), 1):
         total += scores

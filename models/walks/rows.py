@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 from models.corpus import Floats
+
+intrinsic: Any = extending.intrinsic
+"""Untyped, since numba's annotation counts the typing context among a caller's arguments."""
 
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)

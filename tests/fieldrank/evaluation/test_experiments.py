@@ -70,9 +70,11 @@ def test_a_fields_experiment_is_reproducible_and_named_after_it(demo_cli, demo_f
 
 def test_one_paper_gives_results_that_say_how_little_they_mean(cli, dump, tmp_path):
     cli("load", dump({"a": {}}))
-    result = cli("evaluate", *QUICK, "--plots", tmp_path)
+    result = cli("evaluate")
     assert "The top 1 is every paper" in result.stderr and "no citations" in result.stderr
-    assert {row["mean"] for row in cli.rows("evaluate", "cascade", "--method", "kshell")} == {1}
+    assert {
+        row["mean"] for row in cli.rows("evaluate", "seeds", "--method", "kshell", "--plots", tmp_path)
+    } == {1}
 
 
 def test_requests_that_make_no_sense_are_refused(demo_cli, demo_workspace):

@@ -9,8 +9,9 @@ from gensim.models import Word2Vec
 from models.gaepim.held_out import edge_auc, split_edges
 from models.gaepim.similarity import similarity_scores
 from models.network import Edges, Network
-from models.walks.embedding import DEEPWALK, DIMENSION, NODE2VEC, embed
+from models.walks.embedding import embed
 from models.walks.ranking import FEWEST_MEMBERS, deepwalk, node2vec
+from models.walks.recipes import DEEPWALK, DIMENSION, NODE2VEC
 
 both_methods = pytest.mark.parametrize("method", [deepwalk, node2vec])
 
