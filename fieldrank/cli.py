@@ -72,7 +72,17 @@ for _module in pkgutil.iter_modules(commands.__path__):
 _accept_home(cli)
 
 
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python would print and then drop an interruption that lands in a callback, as in numba's compiler."""
+    if isinstance(lost.exc_value, KeyboardInterrupt | SystemExit):
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
+    sys.unraisablehook = _interrupt_again
     # Ending by an exception lets a terminated command drop its projection and its scratch files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     cli()

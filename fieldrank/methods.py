@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from fieldrank.scope import Scope
     from models.corpus import Floats
     from models.gaepim.ranking import Ranked
@@ -23,7 +25,7 @@ WORDS_UP_TO = 200_000
 
 @dataclass(frozen=True)
 class Scored:
-    scores: "Floats"
+    scores: "NDArray[Any]"
     """One for each paper of the scope."""
     parameters: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

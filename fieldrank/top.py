@@ -66,7 +66,11 @@ def top(workspace: Workspace, kind: str, request: Request) -> Table:
 def _papers(workspace: Workspace, request: Request, field: fields.Field | None, ranking: Ranking) -> Table:
     graph, name = workspace.graph, field.name if field else None
     organization = lookup.find(graph, "organization", request.organization) if request.organization else None
-    limits = {"limit": request.limit or _NO_LIMIT, "years": request.years, "all_types": request.all_types}
+    limits: dict[str, Any] = {
+        "limit": request.limit or _NO_LIMIT,
+        "years": request.years,
+        "all_types": request.all_types,
+    }
     if group := organization or field:
         leaders = graph.read(
             "top/linked_papers", group=group.node, field=name, property=ranking.property, **limits

@@ -33,7 +33,7 @@ class Field:
 
 
 def stored(graph: Graph) -> list[Field]:
-    return [Field(**row | {"definition": _parse(row["definition"])}) for row in graph.read("fields/list")]
+    return [Field(definition=_parse(row.pop("definition")), **row) for row in graph.read("fields/list")]
 
 
 def fill(graph: Graph, name: str, definition: Definition, matched: list[int], cited: list[int]) -> None:

@@ -120,24 +120,38 @@ class LocalServer:
         configuration.write_settings(settings, configuration.store_settings(data))
         data.mkdir(exist_ok=True)
         (self.folder / "logs").mkdir(exist_ok=True)
-        tool = subprocess.run(
+        with subprocess.Popen(
             [*self._java("tool", "2g"), "org.neo4j.cli.AdminTool", *command],
             cwd=self.folder,
             env=_environment() | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(settings)},
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-        )
-        (self.folder / "logs/tool.log").write_text(tool.stdout + tool.stderr, encoding="utf-8")
+        ) as tool:
+            try:
+                said = self._output_of(tool)
+            finally:
+                tool.kill()
+        (self.folder / "logs/tool.log").write_text(said, encoding="utf-8")
         if tool.returncode:
-            cause = _cause(tool.stdout + tool.stderr)
-            raise DatabaseError(f"Neo4j's `{' '.join(command[:2])}` failed: {cause}")
+            raise DatabaseError(f"Neo4j's `{' '.join(command[:2])}` failed: {_cause(said)}")
+
+    def _output_of(self, tool: "subprocess.Popen[str]") -> str:
+        """Watches the disk meanwhile, because the importer spins for ever on a full one."""
+        while True:
+            self._require_room()
+            with suppress(subprocess.TimeoutExpired):
+                return tool.communicate(timeout=1)[0]
+
+    def _require_room(self) -> None:
+        if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
+            raise DatabaseError(f"The disk that holds {self.folder} is full. Free some space, and try again.")
 
     def _launch(self) -> None:
         command = self._java("server", self.heap or configuration.default_heap())
-        if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
-            raise DatabaseError(f"The disk that holds {self.folder} is full. Free some space, and try again.")
+        self._require_room()
         log.info("Starting Neo4j ...")
         self._settle_store()
         configuration.write_initial_password(self._data, self._password())

@@ -8,5 +8,5 @@ WITH citing, count(*) AS citations, sum(citation.local_factor) AS weight,
      head(collect(CASE WHEN citation.citation_class >= 2 THEN head(citation.sentences) END)) AS sentence
 MATCH (citing)<-[:WROTE]-(builder)
 WITH builder, sum(citations) AS citations, sum(weight) AS weight, min(sentence) AS sentence
-ORDER BY weight DESC, builder.name LIMIT $limit
+ORDER BY weight DESC, builder.name LIMIT toInteger($limit)
 RETURN builder.id AS id, builder.name AS name, citations, weight, sentence

@@ -4,7 +4,7 @@
 MATCH (paper:Paper) WHERE paper.id = $paper OR paper.key = $paper
 MATCH (paper)<-[citation:CITES]-(citing)
 WITH citation, citing, citing.`influence` AS score WHERE score IS NOT NULL
-WITH citation, citing, score ORDER BY score DESC, citing.id LIMIT $limit
+WITH citation, citing, score ORDER BY score DESC, citing.id LIMIT toInteger($limit)
 RETURN citing.id AS id, citing.title AS title, citing.year AS year, score,
        ['negative', 'related', 'uses', 'extends'][citation.citation_class]
          + ' (' + CASE WHEN citation.corrected THEN 'your correction' ELSE "a model's reading" END + ')' AS class,

@@ -5,4 +5,4 @@ MATCH (author:Author) WHERE author.id = $author OR author.key = $author OR autho
 MATCH (author)-[:WROTE]->(paper)<-[:WROTE]-(other)
 WITH other, count(*) AS papers, min(paper.year) AS first_year, max(paper.year) AS last_year
 RETURN other.id AS id, other.name AS name, papers, first_year, last_year
-ORDER BY papers DESC, name, id LIMIT $limit
+ORDER BY papers DESC, name, id LIMIT toInteger($limit)

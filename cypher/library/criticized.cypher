@@ -8,4 +8,4 @@ WITH paper, count(*) AS negative_citations, head(collect(citation)) AS citation
 RETURN paper.id AS id, paper.title AS title, paper.year AS year, negative_citations,
        'negative (' + CASE WHEN citation.corrected THEN 'your correction' ELSE "a model's reading" END + ')' AS class,
        head(citation.sentences) AS sentence
-ORDER BY negative_citations DESC, id LIMIT $limit
+ORDER BY negative_citations DESC, id LIMIT toInteger($limit)

@@ -5,7 +5,7 @@ MATCH (author:Author) WHERE author.id = $author OR author.key = $author OR autho
 MATCH (author)-[:WROTE]->(paper)
 WITH paper
 MATCH (paper)<-[citation:CITES]-(citing) WHERE citation.local_factor < 0
-WITH paper, citation, citing ORDER BY citation.local_factor, citing.id LIMIT $limit
+WITH paper, citation, citing ORDER BY citation.local_factor, citing.id LIMIT toInteger($limit)
 RETURN paper.title AS title, citing.id AS citing_id, citing.title AS citing_title,
        [(citing)<-[:WROTE]-(critic) | critic.name] AS critics,
        'negative (' + CASE WHEN citation.corrected THEN 'your correction' ELSE "a model's reading" END + ')' AS class,

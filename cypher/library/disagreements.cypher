@@ -16,4 +16,4 @@ WITH collect(paper) AS papers, collect(paper[$other]) AS others
 UNWIND range(1, size(papers)) AS rank
 WITH rank, papers[rank - 1] AS paper, 1 + size([other IN others WHERE other > others[rank - 1]]) AS other_rank
 RETURN paper.id AS id, paper.title AS title, paper.year AS year, rank, other_rank
-ORDER BY other_rank - rank DESC, rank LIMIT $limit
+ORDER BY other_rank - rank DESC, rank LIMIT toInteger($limit)

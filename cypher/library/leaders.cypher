@@ -11,4 +11,4 @@ CALL () {
 }
 WITH paper WHERE NOT (paper.retracted OR coalesce(paper.type, '') = 'front-matter')
 RETURN paper.id AS id, paper.title AS title, paper.year AS year, paper.`influence` AS score
-ORDER BY score DESC, id LIMIT $limit
+ORDER BY score DESC, id LIMIT toInteger($limit)

@@ -5,6 +5,6 @@ MATCH (paper:Paper) WHERE paper.id = $paper OR paper.key = $paper
 MATCH route = (paper)-[:CITES*1..3]->(ancestor) WHERE ancestor <> paper
 WITH ancestor, min(length(route)) AS steps,
      sum(reduce(share = 1.0, citing IN nodes(route)[..-1] | share / citing.reference_count)) AS share
-ORDER BY share DESC, ancestor.id LIMIT $limit
+ORDER BY share DESC, ancestor.id LIMIT toInteger($limit)
 RETURN ancestor.id AS id, ancestor.year AS year, ancestor.title AS title, steps, share
 ORDER BY year, share DESC, id

@@ -8,4 +8,4 @@ WITH paper, score ORDER BY score DESC LIMIT 1000
 WHERE NOT (paper.retracted OR coalesce(paper.type, '') = 'front-matter')
 RETURN paper.id AS id, paper.title AS title, paper.year AS year, score,
        COUNT { (paper)<-[:CITES]-() } AS corpus_citations
-ORDER BY score DESC, id LIMIT $limit
+ORDER BY score DESC, id LIMIT toInteger($limit)

@@ -10,6 +10,6 @@ CALL () {
   RETURN paper ORDER BY paper.`influence` DESC LIMIT 1000
 }
 WITH paper WHERE NOT (paper.retracted OR coalesce(paper.type, '') = 'front-matter')
-WITH paper ORDER BY paper.`influence` DESC, paper.id LIMIT $limit
+WITH paper ORDER BY paper.`influence` DESC, paper.id LIMIT toInteger($limit)
 RETURN paper.id AS id, paper.year AS year, paper.title AS title, paper.doi AS doi, paper.`influence` AS score
 ORDER BY year, score DESC, id

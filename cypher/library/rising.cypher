@@ -15,4 +15,4 @@ WITH collect(paper) AS papers, percentileDisc(paper.year, 0.99) AS present
 UNWIND [paper IN papers WHERE paper.year > present - $years] AS paper
 RETURN paper.id AS id, paper.title AS title, paper.year AS year, paper.`momentum` AS score,
        COUNT { (paper)<-[:CITES]-() } AS corpus_citations
-ORDER BY score DESC, id LIMIT $limit
+ORDER BY score DESC, id LIMIT toInteger($limit)

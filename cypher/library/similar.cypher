@@ -13,5 +13,5 @@ WITH paper.`gcnpim_embedding` AS own, other.`gcnpim_embedding` AS theirs, other
 WHERE other <> paper AND any(value IN own WHERE value <> 0) AND any(value IN theirs WHERE value <> 0)
 // Neo4j maps the cosine to the range from 0 to 1.
 WITH other, 2 * vector.similarity.cosine(own, theirs) - 1 AS similarity
-ORDER BY similarity DESC, other.id LIMIT $limit
+ORDER BY similarity DESC, other.id LIMIT toInteger($limit)
 RETURN other.id AS id, other.title AS title, other.year AS year, similarity

@@ -90,7 +90,7 @@ def agreement(scope: Scope, rankings: Sequence[Ranking]) -> Table:
     """Spearman's correlation of each two methods over the papers."""
     values = np.array([export.numbers(scope.graph, scope.nodes, each.property) for each in rankings])
     ranks = stats.rankdata(values[:, scope.listed & ~np.isnan(values).any(axis=0)], axis=1)
-    varies = np.flatnonzero(ranks.std(axis=1) > 0) if ranks.size else []
+    varies = [at for at, row in enumerate(ranks) if row.size and row.std() > 0]
     names = [rankings[at].method for at in varies]
     matrix = np.corrcoef(ranks[varies]) if len(names) > 1 else []
     rows = [

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 CHECKPOINTS = (32, 48, 64, 80, 96, 128, 160, 192, 240, 288, 352, 416, 512)
 """The numbers of members at which the default may stop."""
 SECONDS_BETWEEN_REPORTS = 15
-CORE_SECONDS = 90
+CORE_SECONDS = 180
 """The default trains no more members than fit in about this, but at least one group of eight."""
 
 
