@@ -1,15 +1,25 @@
 """Every database here is a real Neo4j with GDS, which the tests create in a temporary folder."""
 
+import gzip
+import itertools
 import json
 import os
+import re
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from click.testing import CliRunner
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
-for name in [name for name in os.environ if name.startswith("NEO4J_") or name == "FIELDRANK_HOME"]:
+for name in [
+    name for name in os.environ if name.startswith(("NEO4J_", "OPENALEX_")) or name == "FIELDRANK_HOME"
+]:
     del os.environ[name]
 # Test servers live too briefly for the optimizing compiler to repay its time.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
@@ -99,3 +109,106 @@ def demo_cli(demo_workspace):
 def cli_for():
     """`cli_for(workspace)` is `cli` for any other workspace."""
     return Commands
+
+
+@pytest.fixture(scope="session")
+def vis_workspace(new_workspace, shared_data):
+    """IEEE VIS after the main job. Tests leave its papers and scores as they are."""
+    workspace = new_workspace()
+    Commands(workspace)("run", shared_data / "fields/vis.v13.json.gz")
+    return workspace
+
+
+@pytest.fixture
+def dump(tmp_path):
+    """`dump({"a": {"references": ["b"]}, "b": {}})` writes a V13 file, with titles and years filled in."""
+    numbers = itertools.count()
+
+    def write(papers):
+        path = tmp_path / f"dump-{next(numbers)}.json"
+        records = [{"_id": id, "title": f"Paper {id}", "year": 2000, **paper} for id, paper in papers.items()]
+        path.write_text(json.dumps(records, indent=1))
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def demo_field(demo_cli):
+    """A field of the demo's corpus, ranked by some methods."""
+    demo_cli("field", "create", "p-systems", "--keyword", "membrane computing")
+    methods = ["influence", "momentum", "phocus", "citations", "pagerank", "articlerank", "gcnpim"]
+    demo_cli("rank", "--field", "p-systems", *(f"--method={name}" for name in methods))
+    return "p-systems"
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    """A page that lists its `errors`, and in `outside` the requests for other machines, which it blocks."""
+    context = chromium.new_context(viewport={"width": 1300, "height": 900})
+    page = context.new_page()
+    page.outside, page.errors = [], []
+    page.on("pageerror", lambda error: page.errors.append(error))
+
+    def block(route):
+        page.outside.append(route.request.url)
+        route.abort()
+
+    context.route(re.compile(r"^(?!file:|data:|blob:|http://127\.0\.0\.1[:/])"), block)
+    yield page
+    context.close()
+
+
+@pytest.fixture
+def openalex(shared_data, monkeypatch):
+    """A local OpenAlex that gives the sample pages, after any `failures` as (status, headers, body)."""
+    first, second = (
+        json.loads((shared_data / f"formats/openalex-page-{year}.json").read_bytes()) for year in (2022, 2026)
+    )
+    second["meta"]["next_cursor"] = "end"
+    pages = {"*": first, first["meta"]["next_cursor"]: second, "end": {"meta": {}, "results": []}}
+    api = SimpleNamespace(requests=[], failures=[], pages=pages)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            query = dict(parse_qsl(urlsplit(self.path).query))
+            api.requests.append(query)
+            if api.failures:
+                status, headers, body = api.failures.pop(0)
+            else:
+                ids = query["filter"].removeprefix("openalex:").split("|")
+                works = {"meta": {}, "results": [{"id": f"https://openalex.org/{each}"} for each in ids]}
+                page = pages[query["cursor"]] if "cursor" in query else works
+                status, headers, body = (
+                    200,
+                    {"Content-Encoding": "gzip"},
+                    gzip.compress(json.dumps(page).encode()),
+                )
+            self.send_response(status)
+            for name, value in ({"Content-Length": len(body)} | headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        monkeypatch.setenv("OPENALEX_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield api
+        server.shutdown()

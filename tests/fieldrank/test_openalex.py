@@ -1,11 +1,8 @@
 import gzip
 import json
 import logging
-import threading
 import traceback
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -19,49 +16,13 @@ KEY = "key-of-the-test"
 
 
 @pytest.fixture
-def api(shared_data, tmp_path, monkeypatch):
-    """A local server that gives the sample pages, after any `failures` as (status, headers, body)."""
-    first, second = (
-        json.loads((shared_data / f"formats/openalex-page-{year}.json").read_bytes()) for year in (2022, 2026)
-    )
-    second["meta"]["next_cursor"] = "end"
-    pages = {"*": first, first["meta"]["next_cursor"]: second, "end": {"meta": {}, "results": []}}
-    api = SimpleNamespace(requests=[], failures=[], waits=[], pages=pages)
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            query = dict(parse_qsl(urlsplit(self.path).query))
-            api.requests.append(query)
-            if api.failures:
-                status, headers, body = api.failures.pop(0)
-            else:
-                ids = query["filter"].removeprefix("openalex:").split("|")
-                works = {"meta": {}, "results": [{"id": f"https://openalex.org/{each}"} for each in ids]}
-                page = pages[query["cursor"]] if "cursor" in query else works
-                status, headers, body = (
-                    200,
-                    {"Content-Encoding": "gzip"},
-                    gzip.compress(json.dumps(page).encode()),
-                )
-            self.send_response(status)
-            for name, value in ({"Content-Length": len(body)} | headers).items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setenv("OPENALEX_URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("OPENALEX_API_KEY", KEY)
-        monkeypatch.setenv("FIELDRANK_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(openalex_api, "time", SimpleNamespace(sleep=api.waits.append))
-        api.download = lambda search="data reuse", limit=1000: download(Workspace(tmp_path), search, limit)
-        yield api
-        server.shutdown()
+def api(openalex, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENALEX_API_KEY", KEY)
+    monkeypatch.setenv("FIELDRANK_CACHE", str(tmp_path / "cache"))
+    openalex.waits = []
+    monkeypatch.setattr(openalex_api, "time", SimpleNamespace(sleep=openalex.waits.append))
+    openalex.download = lambda search="data reuse", limit=1000: download(Workspace(tmp_path), search, limit)
+    return openalex
 
 
 def test_follows_the_cursor_and_adds_the_works_cited_most(api, tmp_path):
@@ -117,3 +78,9 @@ def test_a_failure_says_why_keeps_the_earlier_file_and_shows_no_key(failures, me
     assert len(api.waits) == len(failures) - 1
     assert KEY not in caplog.text + "".join(traceback.format_exception(refusal.value))
     assert [path.read_bytes() for path in earlier.parent.iterdir()] == [content]
+
+
+def test_run_ranks_a_search_and_says_that_the_corpus_is_partial(openalex, cli):
+    result = cli("run", "--openalex", "data reuse", "--method", "citations")
+    assert "The corpus is partial" in result.stderr
+    assert cli.rows("top")[0]["score"] >= 2

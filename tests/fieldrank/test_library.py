@@ -1,0 +1,101 @@
+import pytest
+
+import cypher
+from fieldrank import library
+
+
+def person(id, place):
+    return {"_id": id, "name": f"Author {id}", "org": f"University of {place}"}
+
+
+PAPERS = {
+    "root": {"year": 1990, "authors": [person("ab", "Alpha"), person("cd", "Beta")]},
+    "stem": {"year": 1995, "authors": [person("ab", "Alpha")], "references": ["root"]},
+    "leaf": {"year": 2000, "authors": [person("ef", "Beta")], "references": ["stem", "twig"]},
+    "twig": {"year": 1996, "authors": [person("gh", "Beta")], "references": ["root"]},
+    "bud": {"year": 2001, "authors": [person("ef", "Beta")], "references": ["stem"]},
+}
+ANSWERS = [
+    ("leaders", {"limit": 2}, "id", ["root", "stem"]),
+    ("read-first", {"limit": 3}, "year", [1990, 1995, 1996]),
+    ("rising", {"years": 2}, "id", ["bud", "leaf"]),
+    ("disagreements", {"other": "pagerank", "limit": 1}, "other_rank", [1]),
+    ("organization-papers", {"organization": "beta"}, "id", ["root", "twig", "bud", "leaf"]),
+    ("organizations-over-time", {"organizations": ["alpha", "beta"], "period": 10}, "score", [4, 3, 0]),
+    ("lineage", {"paper": "leaf"}, "share", [1, 0.5, 0.5]),
+    ("path", {"from": "bud", "to": "root"}, "id", ["bud", "stem", "root"]),
+    ("citers", {"paper": "root"}, "sentence", [None, "It fails."]),
+    ("collaborators", {"author": "ab"}, "id", ["cd"]),
+    ("builders", {"author": "Author ab"}, "id", ["ef"]),
+    ("critics", {"author": "cd"}, "sentences", [["It fails."]]),
+    ("criticized", {}, "id", ["root"]),
+]
+
+
+def operators(plan):
+    return {plan["operatorType"].partition("@")[0]}.union(*map(operators, plan.get("children", [])))
+
+
+def test_each_query_gives_the_answer_worked_by_hand_and_uses_an_index(cli, dump, workspace):
+    from fieldrank.loading.evidence import write_evidence
+
+    cli("load", dump(PAPERS))
+    reading = {"citation_class": 0, "local_factor": -0.5, "score": 0.5, "sentences": ["It fails."]}
+    write_evidence(workspace.graph, [{"citing": "aminer:twig", "cited": "aminer:root", **reading}])
+    cli("rank", "--method", "citations", "--method", "pagerank")
+    assert {name for name, *_ in ANSWERS} | {"similar"} == set(library.queries())
+    for name, given, column, expected in ANSWERS:
+        assert [
+            row[column] for row in library.run(workspace, name, given, by="citations").rows
+        ] == expected, name
+    for name, query in library.queries().items():
+        with workspace.graph.session() as session:
+            used = operators(session.run(f"EXPLAIN {cypher.text(query.path, 'citations')}").consume().plan)
+        assert any("Index" in operator for operator in used), name
+        assert not [each for each in used if each.endswith(("LabelScan", "TypeScan", "NodesScan"))], name
+
+
+def test_similar_papers_are_those_of_the_nearest_embeddings(demo_workspace, demo_cli, demo_field):
+    import numpy as np
+
+    query = (
+        "MATCH (p:Paper) WHERE p.p_systems__gcnpim > 0 RETURN p.id AS id, p.p_systems__gcnpim_embedding AS e"
+    )
+    own, *others = [row for row in demo_cli.rows("query", "--cypher", query) if any(row["e"])]
+    cosines = [
+        np.dot(own["e"], row["e"]) / np.linalg.norm(own["e"]) / np.linalg.norm(row["e"]) for row in others
+    ]
+    found = demo_cli.rows("query", "similar", "--field", demo_field, "--param", f"paper={own['id']}")
+    assert [row["similarity"] for row in found] == pytest.approx(sorted(cosines)[::-1][:10], abs=1e-5)
+
+
+def test_a_fields_leaders_are_those_of_top(demo_cli, demo_field):
+    found, expected = (
+        demo_cli.rows(*command, "--field", demo_field) for command in (["query", "leaders"], ["top"])
+    )
+    assert [row["id"] for row in found] == [row["id"] for row in expected]
+
+
+def test_mistakes_are_named(demo_cli):
+    for arguments, reason in [
+        (["nothing"], "The library has: builders"),
+        (["lineage"], "needs --param paper=VALUE"),
+        (["leaders", "--param", "limt=3"], "no parameter 'limt'"),
+        (["leaders", "--param", "limit=3 RETURN 1"], "whole number"),
+        (["--cypher", "MATCH (n RETURN n"], "Invalid input"),
+    ]:
+        assert reason in demo_cli("query", *arguments, fails=True).stderr
+
+
+def test_own_cypher_is_read_only_unless_told_otherwise(cli, dump):
+    cli("run", dump({"a": {}}), "--method", "citations")
+    change = [
+        "query",
+        "--cypher",
+        "MATCH (p:Paper) SET p.note = $note RETURN p",
+        "--param",
+        "note=`') DELETE p //",
+    ]
+    assert "--write" in cli(*change, fails=True).stderr
+    assert cli.rows(*change, "--write")[0]["p"]["note"] == "`') DELETE p //"
+    assert "OUTDATED" in cli("top").stderr

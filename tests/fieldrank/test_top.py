@@ -1,0 +1,133 @@
+import csv
+import io
+
+import pytest
+
+from fieldrank import scores
+from fieldrank.errors import RequestError
+from fieldrank.methods import METHODS
+from graphdb import rankings
+
+
+def author(id, *organizations):
+    return {"_id": id, "name": f"Author {id}", "orgs": [f"University of {name}" for name in organizations]}
+
+
+CITERS = {f"citer{n}": {"year": 2010, "references": ["joint", "solo", "index"][: n + 1]} for n in range(3)}
+PAPERS = {
+    "joint": {"authors": [author("ab", "Alpha", "Beta"), author("cd", "Alpha")], "venue": {"raw": "Letters"}},
+    "solo": {"authors": [author("cd", "Beta")], "year": 2004},
+    "index": {"title": "Author Index", "authors": [author("ab", "Alpha")]},
+    **CITERS,
+}
+
+
+@pytest.fixture
+def ranked(cli, dump):
+    cli("run", dump(PAPERS), "--method", "citations")
+    return cli
+
+
+def leaders(cli, *arguments):
+    return [
+        (row.get("name") or row["id"], pytest.approx(row["score"])) for row in cli.rows("top", *arguments)
+    ]
+
+
+def test_the_counting_rules(ranked):
+    alpha, beta = "University of Alpha", "University of Beta"
+    assert leaders(ranked, "papers") == [
+        ("joint", 3),
+        ("solo", 2),
+        ("citer0", 0),
+        ("citer1", 0),
+        ("citer2", 0),
+    ]
+    assert leaders(ranked, "papers", "--all-types", "-n", "3")[2] == ("index", 1)
+    assert leaders(ranked, "papers", "--organization", "alpha") == [("joint", 3)]
+    assert leaders(ranked, "authors") == [("Author cd", 3.5), ("Author ab", 1.5)]
+    assert leaders(ranked, "authors", "--counting", "full") == [("Author cd", 5), ("Author ab", 3)]
+    assert leaders(ranked, "authors", "--counting", "position") == [("Author cd", 3), ("Author ab", 2)]
+    assert leaders(ranked, "authors", "--all-types") == [("Author cd", 3.5), ("Author ab", 2.5)]
+    assert leaders(ranked, "authors", "--years", "2004") == [("Author cd", 2)]
+    assert leaders(ranked, "organizations") == [(beta, 2.75), (alpha, 2.25)]
+    assert leaders(ranked, "organizations", "--counting", "full") == [(beta, 5), (alpha, 3)]
+    assert leaders(ranked, "venues") == [("Letters", 3)]
+    assert "50.0% of the papers have no affiliation" in ranked("top", "organizations").stderr
+
+
+def test_a_field_uses_its_own_citations_unless_told_otherwise(ranked):
+    ranked("field", "create", "late", "--years", "2001:")
+    ranked("field", "create", "early", "--years", ":2004")
+    ranked("rank", "--field", "early", "--method", "citations")
+    assert leaders(ranked, "papers", "--field", "early") == [("joint", 0), ("solo", 0)]
+    assert leaders(ranked, "papers", "--field", "early", "--corpus-scores") == [("joint", 3), ("solo", 2)]
+    assert leaders(ranked, "authors", "--field", "late", "--corpus-scores") == [("Author cd", 2)]
+    assert "fieldrank rank --field late" in ranked("top", "--field", "late", fails=True).stderr
+
+
+def test_ranking_again_does_nothing_until_the_graph_changes(ranked, dump):
+    def outcome():
+        return ranked.rows("rank", "--method", "citations")[0]["outcome"]
+
+    assert outcome() == "unchanged"
+    ranked("load", dump({"later": {"references": ["solo"]}}))
+    assert "OUTDATED" in ranked("top").stderr
+    assert outcome() == "ranked"
+    assert "OUTDATED" not in ranked("top").stderr
+
+
+def test_scores_that_are_unfinished_or_change_meanwhile_are_refused(ranked, workspace):
+    with pytest.raises(RequestError, match="changed"), scores.reading(workspace, None, "citations"):
+        ranked("rank", "--method", "citations", "--force")
+    workspace.graph.write("rankings/mark", properties=["citations"], finished=False)
+    assert "unfinished" in ranked("top", fails=True).stderr
+    ranked("rank", "--method", "citations")
+    assert rankings.of_field(workspace.graph, None)["citations"].finished
+
+
+def test_titles_stay_text(cli, dump):
+    titles = ["=1+1", "[bold]x[/bold]", "`a` </script> \x9b31m"]
+    cli("run", dump({f"p{n}": {"title": title} for n, title in enumerate(titles)}), "--method", "citations")
+    assert [row["title"] for row in cli.rows("top")][:2] == titles[:2]
+    assert next(csv.DictReader(io.StringIO(cli("top", "--format", "csv").stdout)))["title"] == "'=1+1"
+    shown = cli("top").stdout
+    assert "[bold]x[/bold]" in shown
+    assert "\x9b" not in shown
+
+
+@pytest.mark.parametrize(
+    "papers",
+    [
+        {"only": {}},
+        {"a": {"authors": [author("ab", "Alpha")]}, "b": {"year": None, "title": None}},
+        {"a": {"references": ["b", "c"]}, "b": {"references": ["a", "c"]}, "c": {"references": ["c"]}},
+    ],
+    ids=["one paper", "no citations", "one year, a cycle, no organizations"],
+)
+def test_odd_networks_get_every_score(cli, dump, papers):
+    cli("run", dump(papers))
+    for method in METHODS:
+        assert {row["id"] for row in cli.rows("top", "--by", method)} == set(papers)
+
+
+def test_one_seed_gives_one_ranking(demo_workspace):
+    from fieldrank.properties import settled
+    from fieldrank.scope import Scope
+    from graphdb import export
+
+    with Scope(demo_workspace) as scope:
+        for method in (method for method in METHODS.values() if method.random):
+            stored = export.numbers(scope.graph, scope.nodes, method.name)
+            assert list(settled(method.score(scope, 0).scores)) == list(stored), method.name
+
+
+def test_the_demo_says_that_it_is_generated_and_gives_way_to_real_papers(demo_cli, cli, dump, tmp_path):
+    from fieldrank import generated
+
+    assert "generated corpus" in demo_cli("demo").stdout
+    generated.write_dump(tmp_path / "generated.json")
+    cli("load", tmp_path / "generated.json")
+    cli("load", dump({"real": {}}))
+    assert cli.rows("stats")[0]["papers"] == 1
+    assert "real papers" in cli("demo", fails=True).stderr

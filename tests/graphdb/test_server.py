@@ -1,0 +1,105 @@
+import shlex
+import stat
+
+import psutil
+import pytest
+
+from graphdb import distribution, locks
+from graphdb.connection import Graph
+from graphdb.errors import DatabaseError
+from graphdb.server import LocalServer
+
+
+def test_the_server_is_private(workspace):
+    server, password = workspace.server, workspace.address().password
+    process = server.process()
+    listening = [each.laddr for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
+    assert {(ip.removeprefix("::ffff:"), port) for ip, port in listening} == {
+        ("127.0.0.1", port) for port in server.ports()
+    }
+    assert stat.S_IMODE(server.folder.stat().st_mode) == 0o700
+    assert stat.S_IMODE((server.folder / "password").stat().st_mode) == 0o600
+    assert password not in str([process.cmdline(), process.environ()])
+    files = [*server.folder.glob("logs/*"), *server.folder.glob("conf/*")]
+    assert files
+    assert not [file for file in files if password in file.read_text()]
+    settings = workspace.graph.run(
+        "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value", {}, write=False
+    )
+    assert settings == [{"value": "false"}] * 2
+
+
+def test_a_folder_of_someone_else_is_left_alone(tmp_path, workspace):
+    (tmp_path / "neo4j/data").mkdir(parents=True)
+    with pytest.raises(DatabaseError, match="not Fieldrank's"):
+        LocalServer(tmp_path, workspace.cache).start()
+    assert [path.name for path in (tmp_path / "neo4j").iterdir()] == ["data"]
+
+
+def test_a_jar_that_is_not_pinned_is_refused(tmp_path):
+    name = (distribution.PINS / "SHA256SUMS").read_text().split()[1]
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / name).write_bytes(b"changed")
+    with pytest.raises(DatabaseError, match=f"pinned checksums, first {name}"):
+        distribution.verify(tmp_path)
+
+
+@pytest.fixture
+def as_own_server(cli, monkeypatch):
+    """Names the test's server through the lines that `db env` prints."""
+    for line in shlex.split(cli("db", "env").stdout):
+        monkeypatch.setenv(*line.split("=", 1))
+    return cli
+
+
+def test_other_data_on_the_users_server_stays(as_own_server, workspace, dump):
+    workspace.graph.run(
+        "CREATE (:Recipe {citations: 7, f__citations: 8})-[:CITES]->(:Recipe)", {}, write=True
+    )
+    as_own_server(
+        "run",
+        dump({"a": {"references": ["b"]}, "b": {}}),
+        "--years",
+        "2000",
+        "--field",
+        "f",
+        "--method",
+        "citations",
+    )
+    as_own_server("load", dump({"a": {}}))
+    as_own_server("field", "drop", "f")
+    kept = workspace.graph.run("MATCH (n:Recipe)-->(:Recipe) RETURN properties(n) AS n", {}, write=False)
+    assert kept == [{"n": {"citations": 7, "f__citations": 8}}]
+    assert as_own_server.rows("stats")[0]["citations"] == 0
+    assert "does not manage" in as_own_server("db", "stop", fails=True).stderr
+
+
+def test_a_wrong_password_is_named(as_own_server, monkeypatch):
+    monkeypatch.setenv("NEO4J_PASSWORD", "not the password")
+    assert "NEO4J_PASSWORD" in as_own_server("stats", fails=True).stderr
+
+
+def test_a_database_of_someone_else_is_refused(cli, workspace, dump):
+    workspace.graph.run("CREATE (:Paper {id: 'theirs'})", {}, write=True)
+    assert "did not create" in cli("load", dump({"a": {}}), fails=True).stderr
+    assert workspace.graph.run("MATCH (n) RETURN n.id AS id", {}, write=False) == [{"id": "theirs"}]
+
+
+def test_a_newer_format_is_refused_by_name(cli, workspace):
+    workspace.graph.run("CREATE (:Fieldrank {format: 99, revision: 1})", {}, write=True)
+    assert "format 99" in cli("stats", fails=True).stderr
+
+
+def test_there_is_one_writer_at_a_time(cli, workspace, dump):
+    with workspace.writing():
+        assert "Another Fieldrank command" in cli("load", dump({"a": {}}), fails=True).stderr
+    other = Graph(workspace.address())
+    with (
+        locks.on_server(workspace.graph),
+        pytest.raises(DatabaseError, match="Another"),
+        locks.on_server(other),
+    ):
+        pass
+    with locks.on_server(other):
+        other.write("records/claim", format=1)
+    other.close()
