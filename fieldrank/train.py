@@ -70,6 +70,7 @@ def read_public_sets(folder: Path) -> LabelledSets:
         *auxiliary.read_athar(folder / "athar"),
         *auxiliary.read_scicite(folder / "scicite"),
         *auxiliary.read_3c_purposes(folder / "3c"),
+        *auxiliary.read_invented() * 2,
     ]
     return LabelledSets(
         [_example(row, row.cited) for row in apart_from(tuning, umich, {row.citing for row in references})],
@@ -82,7 +83,7 @@ def read_public_sets(folder: Path) -> LabelledSets:
 def apart_from(
     rows: Sequence[LabelledCitation], tests: Sequence[LabelledCitation], citing: set[str]
 ) -> list[LabelledCitation]:
-    """The rows that share no sentence or cited paper with the tests, and come from none of the `citing` papers.
+    """The rows that share no sentence or cited paper with the tests, and are from no paper in `citing`.
 
     A paper often appears twice, at a conference and in a journal, so its first author within a year of it
     counts as that paper. So does its first author where the year is unknown.

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from etl.labels.records import LabelledCitation, Span
+from etl.lists import read_list
 
 # ACL-ARC and 3C number their functions alike: background, comparison, extension, future, motivation, use.
 CLASS_OF_FUNCTION = (1, 1, 3, 1, 1, 2)
+_COMPARISON = 1
 _SOFT_FUNCTIONS = (
     "Contextualize", "Use", "Modify", "Evaluate Against", "Signal Gap", "Justify Design Choice",
     "Highlight Limitation",
@@ -52,6 +54,9 @@ def read_acl_arc(folder: Path, part: str) -> list[LabelledCitation]:
         labels = {"function": int(row["citation_class_label"])}
         if row["unique_id"] in soft:
             labels["soft_function"] = _SOFT_FUNCTIONS.index(soft[row["unique_id"]])
+        labels["class"] = CLASS_OF_FUNCTION[labels["function"]]
+        if soft.get(row["unique_id"]) == "Highlight Limitation":
+            labels["class"] = 0
         first_author = re.search(r"(\w+)['\"]", row["cited_authors"])
         citations.append(
             LabelledCitation(
@@ -65,26 +70,44 @@ def read_acl_arc(folder: Path, part: str) -> list[LabelledCitation]:
 
 
 def read_3c_purposes(folder: Path) -> list[LabelledCitation]:
-    """The shared task's test set, which has purposes and no influence labels."""
+    """The shared task's test set. A comparison may be a disagreement, so it gets no class."""
+    citations = []
+    for row in table_rows(folder / "test_purpose_paragraphs.tsv.gz"):
+        purpose = int(row["citation_class_label"])
+        labels = {"purpose": purpose} | (
+            {"class": CLASS_OF_FUNCTION[purpose]} if purpose != _COMPARISON else {}
+        )
+        citations.append(
+            LabelledCitation(*tagged_sentence(row["citation_context"]), citing=row["core_id"], labels=labels)
+        )
+    return citations
+
+
+def read_invented() -> list[LabelledCitation]:
+    """A hundred model-labelled sentences on what the public sets lack: criticism outside computational
+    linguistics, and bad news that is no criticism of the paper that reports it.
+    """
     return [
         LabelledCitation(
-            *tagged_sentence(row["citation_context"]),
-            citing=row["core_id"],
-            labels={"purpose": int(row["citation_class_label"])},
+            [row["sentence"]],
+            0,
+            (start := row["sentence"].index("[1]"), start + 3),
+            labels={"class": int(row["class"]), "polarity": int(row["sentiment"]) + 1},
         )
-        for row in table_rows(folder / "test_purpose_paragraphs.tsv.gz")
+        for row in read_list(Path(__file__).with_name("invented.csv"), ("class", "sentiment", "sentence"))
     ]
 
 
 def read_scicite(folder: Path) -> list[LabelledCitation]:
+    """Three intents. Background is taken as related and neutral, which it nearly always is."""
     citations = []
     for row in json_rows(folder / "train.jsonl.gz"):
         start, end = row["citeStart"], row["citeEnd"]
         if start is not None and end is not None and 0 <= start < end <= len(row["string"]):
-            intent = ("background", "method", "result").index(row["label"])
-            citations.append(
-                LabelledCitation([row["string"]], 0, (int(start), int(end)), labels={"intent": intent})
-            )
+            labels = {"intent": ("background", "method", "result").index(row["label"])}
+            if row["label"] == "background":
+                labels |= {"class": 1, "polarity": 1}
+            citations.append(LabelledCitation([row["string"]], 0, (int(start), int(end)), labels=labels))
     return citations
 
 
@@ -102,13 +125,14 @@ def read_athar(folder: Path) -> list[LabelledCitation]:
     citations = []
     for cited, rows in by_cited.items():
         marker = re.compile(
-            rf"([A-Z][a-z]+)(?:(?:, [A-Z]\w+)*,? (?:and|&) [A-Z]\w+| et\.? al ?\.?)?\W{{0,4}}{anthology_year(cited)}"
+            r"([A-Z][a-z]+)(?:(?:, [A-Z]\w+)*,? (?:and|&) [A-Z]\w+| et\.? al ?\.?)?\W{0,4}"
+            + str(anthology_year(cited))
         )
         names = Counter(match[1] for text in rows for match in marker.finditer(text))
         author = max(names, key=names.__getitem__, default="")
         for text, (citing, label) in rows.items():
             if span := next((match.span() for match in marker.finditer(text) if match[1] == author), None):
-                labels = {"polarity": "nop".index(label)}
+                labels = {"polarity": "nop".index(label)} | ({"class": 0} if label == "n" else {})
                 citations.append(
                     LabelledCitation(
                         [text],

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from models.errors import ModelError
-from models.phocus.classifier import Classifier, fit_classifier
+from models.phocus.classifier import Classifier, adapt_classifier
 from models.phocus.contribution import factors_by_work, read_work
 from models.phocus.evaluation import example_splits, work_splits
 from models.phocus.examples import Example, RankedWork, take
@@ -37,7 +37,7 @@ def adapt(
     if examples:
         features = classifier_features(models.text, [example.mention for example in examples])
         scores += _class_scores(models.classifier, features, examples)
-        adapted = replace(adapted, classifier=fit_classifier(features, examples, models.classifier))
+        adapted = replace(adapted, classifier=adapt_classifier(models.classifier, features, examples))
     if works:
         factors = list(factors_by_work(models.text, [ranked.work for ranked in works]))
         scores += _order_scores(models, works, factors)
@@ -54,7 +54,7 @@ def _class_scores(start: Classifier, features: np.ndarray, examples: Sequence[Ex
     after = before.copy()
     for train, test in example_splits(examples):
         if len(train):
-            fitted = fit_classifier(features[train], take(examples, train), start)
+            fitted = adapt_classifier(start, features[train], take(examples, train))
             after[:, test] = fitted.classes(features[test]), fitted.sentiments(features[test]) + 1
     scores = []
     for row, (task, step) in enumerate([("class", "four classes"), ("polarity", "polarity")]):

@@ -8,12 +8,18 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
 from models.phocus.bands import NEGATIVE, RELATED, USES
-from models.phocus.examples import Example, folds
+from models.phocus.examples import Example, distinct, folds, take
 
 NEGATIVE_PRECISION = 0.75
 POSITIVE = 2
 """The polarity label of praise."""
 
+WINDOW_COLUMNS = 7
+"""A mention's first features are the window encoder's logits of the four classes and three polarities."""
+LOGIT_SCALE = 0.25
+"""Puts logits, whose spread is wide, and cues on a scale where one penalty suits both."""
+
+_WINDOW_SHARE = 0.75
 _PENALTY = 4.0
 # Rare classes are weighted up, by less than would make them as likely as the common one.
 _BALANCE = 0.65
@@ -49,24 +55,42 @@ class Classifier:
         return np.where(probabilities[:, NEGATIVE] >= self.negative_from, NEGATIVE, friendly)
 
 
-def fit_classifier(
-    features: np.ndarray, examples: Sequence[Example], start: Classifier | None = None
-) -> Classifier:
-    """With `start`, the weights are drawn toward its own in place of zero, so a few labels go a long way.
+def taught_class(example: Example) -> int:
+    """Praise is never taught as class 0, though UMich files it under "criticizing". -1 is no label."""
+    label = example.labels.get("class", -1)
+    return RELATED if label == NEGATIVE and example.labels.get("polarity") == POSITIVE else label
 
-    Praise is never taught as class 0, though one public set files it under "criticizing". The threshold of
-    class 0 comes from cross-validation within these examples. A repeated example counts once.
+
+def first_classifier(features: np.ndarray, examples: Sequence[Example]) -> Classifier:
+    """A fixed blend of the window encoder's logits with a regression on the other features.
+
+    That encoder has seen these labels, so a fit would trust it too much. Class 0 needs a probability as high
+    as the precision asked of it.
     """
-    once = list(
-        {(e.mention.text, e.mention.span, *e.labels.items()): i for i, e in enumerate(examples)}.values()
+    once = distinct(examples)
+    others, examples = features[once, WINDOW_COLUMNS:], take(examples, once)
+    window = np.eye(WINDOW_COLUMNS) * _WINDOW_SHARE / LOGIT_SCALE
+
+    def blended(columns: np.ndarray, labels: list[int]) -> np.ndarray:
+        fitted = _fit_softmax(others, np.array(labels), np.zeros((others.shape[1] + 1, columns.shape[1])))
+        return np.vstack([columns, (1 - _WINDOW_SHARE) * fitted])
+
+    return Classifier(
+        blended(window[:, :4], [taught_class(example) for example in examples]),
+        blended(window[:, 4:], [example.labels["polarity"] for example in examples]),
+        NEGATIVE_PRECISION,
     )
-    features, examples = features[once], [examples[i] for i in once]
+
+
+def adapt_classifier(start: Classifier, features: np.ndarray, examples: Sequence[Example]) -> Classifier:
+    """The weights are drawn toward those of `start` in place of zero, so a few labels go a long way.
+
+    The threshold of class 0 comes from cross-validation within these examples, where they are enough.
+    """
     labels, polarities = (
         np.array([e.labels.get(task, -1) for e in examples]) for task in ("class", "polarity")
     )
-    taught = np.where((labels == NEGATIVE) & (polarities == POSITIVE), RELATED, labels)
-    width = features.shape[1] + 1
-    start = start or Classifier(np.zeros((width, 4)), np.zeros((width, 3)), 1.0)
+    taught = np.array([taught_class(example) for example in examples])
     inner = folds([example.group for example in examples])
     held_out = np.zeros(len(examples))
     for fold in np.unique(inner):

@@ -1,7 +1,8 @@
 """Which sentences around a citation speak of it: a sentence-pair classifier, applied outward (section 3.2).
 
-One encoder answers two questions about a pair. Is the neighbour needed to judge the citation (`context`)?
-Is it part of the citation span (`span`), which is the wider of the two?
+The tuned encoder reads the two sentences apart, so that one reading serves every pair a sentence is in.
+Logistic regression on the two readings and on cue words answers two questions. Is the neighbour needed to
+judge the citation (`context`)? Is it part of the citation span (`span`), which is the wider of the two?
 """
 
 import re
@@ -9,26 +10,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import lightgbm
 import numpy as np
 from scipy.special import expit
 
-from models.phocus.encoder import Backbone, Encoder, Weights, fine_tune
-from models.phocus.examples import Example
-from models.phocus.marking import OTHER, TARGET, Word, around_target, citing_words, joined, neighbour_words
+from models.phocus.encoder import Encoder
+from models.phocus.examples import Example, folds
+from models.phocus.function import neighbour_text, sentence_text
+from models.phocus.marking import OTHER, TARGET, Word, citing_words, joined, neighbour_words
 from models.phocus.mentions import Mention
-from models.phocus.trees import boost, margins
 
-BACKBONE = Backbone(
-    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", adapted_layers=4
-)
-RELATED_FROM = 0.3
 SPAN_FROM = 0.38
 """Half the F1 aimed at, which is the best cut for calibrated probabilities (Lipton et al., 2014)."""
+SPAN_REACH = 2
+"""The span holds no sentence farther than this from the citing one."""
 
-_SPAN_REACH = 2
-_EPOCHS = 2
-_NEGATIVES_SHOWN = 0.35
+Pair = tuple[Mention, int]
+"""A mention, and another sentence of its paragraph."""
+
 _CUES = [
     re.compile(pattern)
     for pattern in (
@@ -36,7 +34,8 @@ _CUES = [
         r"\b(they|their|he|his|she|her|the authors?)\b",
         r"^(\S+ ){0,3}(they|their|he|his|she|her|the authors?)\b",
         r"^(\S+ ){0,2}(this|these|such|it|its|both)\b",
-        r"\b(this|these|that|such|their|the) (\S+ )?(approach|method|model|algorithm|system|technique|work|stud)",
+        r"\b(this|these|that|such|their|the) (\S+ )?"
+        r"(approach|method|model|algorithm|system|technique|work|stud)",
         r"^(however|but|unfortunately|although|while|yet|nevertheless|despite|in contrast|unlike)\b",
         r"\b(not|no|cannot|only|fail|lack|limit|problem|drawback|suffer)",
         r"^(for (example|instance)|specifically|in particular|thus|therefore|hence)\b",
@@ -52,85 +51,117 @@ _CUES = [
 
 @dataclass(frozen=True)
 class Neighbours:
-    """The probabilities of the sentences that the walk from one mention reached, by sentence."""
+    """What the walk from one mention found."""
 
-    context: dict[int, float]
+    related: list[int]
+    """The unbroken runs of related sentences on both sides."""
     span: dict[int, float]
+    """For each sentence within reach, the probability that it is in the span."""
 
-    def related(self, sentence: int, step: int) -> list[int]:
-        """The unbroken run of related sentences before (`step` -1) or after (1) a sentence, in order."""
-        run: list[int] = []
-        while self.context.get(sentence := sentence + step, 0) >= RELATED_FROM:
-            run.append(sentence)
-        return sorted(run)
+    def text(self, mention: Mention, step: int) -> str:
+        """context_a (`step` -1) or context_b (1)."""
+        return " ".join(
+            mention.paragraph[i] for i in sorted(self.related) if (i - mention.sentence) * step > 0
+        )
+
+    def cit_word(self, mention: Mention) -> int:
+        return len(f"{self.text(mention, -1)} {mention.text} {self.text(mention, 1)}".split())
 
 
 @dataclass(frozen=True)
 class ContextModel:
     encoder: Encoder
-    trees: lightgbm.Booster
+    context_weights: np.ndarray
+    span_weights: np.ndarray
+    """In both, the last is the bias."""
+    related_from: float
 
     def walk(self, mentions: Sequence[Mention]) -> list[Neighbours]:
         """Goes outward from each mention until a sentence is irrelevant or the paragraph ends."""
-        found = [Neighbours({}, {}) for _ in mentions]
-        front = [(row, mention.sentence, step) for row, mention in enumerate(mentions) for step in (-1, 1)]
-        while front := [
-            (r, at + step, step) for r, at, step in front if 0 <= at + step < len(mentions[r].paragraph)
-        ]:
-            context, span = self.probabilities([(mentions[row], at) for row, at, _ in front])
-            onward = []
-            for (row, at, step), in_context, in_span in zip(front, context, span, strict=True):
-                citing = mentions[row].sentence
-                found[row].context[at], found[row].span[at] = in_context, in_span
-                if at in found[row].related(citing, step) or (
-                    in_span >= SPAN_FROM and abs(at - citing) < _SPAN_REACH
-                ):
-                    onward.append((row, at, step))
-            front = onward
+        found = [Neighbours([], {}) for _ in mentions]
+        front = [(row, step, True) for row in range(len(mentions)) for step in (-1, 1)]
+        distance = 1
+        while front:
+            reached = [
+                (row, step, unbroken, at)
+                for row, step, unbroken in front
+                if 0 <= (at := mentions[row].sentence + step * distance) < len(mentions[row].paragraph)
+            ]
+            context, span = self.probabilities([(mentions[row], at) for row, _, _, at in reached])
+            front = []
+            for (row, step, unbroken, at), in_context, in_span in zip(reached, context, span, strict=True):
+                if related := unbroken and in_context >= self.related_from:
+                    found[row].related.append(at)
+                if distance <= SPAN_REACH:
+                    found[row].span[at] = in_span
+                if related or (in_span >= SPAN_FROM and distance < SPAN_REACH):
+                    front.append((row, step, related))
+            distance += 1
         return found
 
-    def look_ahead(self, mentions: Sequence[Mention]) -> list[Neighbours]:
-        """The walk's first step forward, which is all that the classifier needs of it."""
-        found = [Neighbours({}, {}) for _ in mentions]
-        rows = [row for row, mention in enumerate(mentions) if mention.sentence + 1 < len(mention.paragraph)]
-        pairs = [(mentions[row], mentions[row].sentence + 1) for row in rows]
-        for row, (_, at), in_context, in_span in zip(rows, pairs, *self.probabilities(pairs), strict=True):
-            found[row].context[at], found[row].span[at] = in_context, in_span
-        return found
-
-    def probabilities(self, pairs: Sequence[tuple[Mention, int]]) -> tuple[np.ndarray, np.ndarray]:
-        """For context, the encoder's logit is averaged with that of trees over cue words and position."""
-        vectors = self.encoder.vectors([_pair_text(*pair) for pair in pairs])
-        context, span = (self.encoder.logits(vectors, task) @ [-1, 1] for task in ("context", "span"))
-        cues = margins(self.trees, [pair_features(*pair) for pair in pairs])
-        return expit((context + np.log(_NEGATIVES_SHOWN) + cues) / 2), expit(span)
+    def probabilities(self, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
+        if not pairs:
+            return np.zeros(0), np.zeros(0)
+        rows = _pair_rows(self.encoder, pairs)
+        return _predict(self.context_weights, rows), _predict(self.span_weights, rows)
 
 
-def tune_pair_encoder(examples: Sequence[Example], seed: int) -> Weights:
-    """Nine neighbours in ten are not context, so an epoch shows a sample of those."""
-    rng = np.random.default_rng(seed)
-    labelled = {}
+def fit_context(encoder: Encoder, examples: Sequence[Example]) -> tuple[np.ndarray, float]:
+    """The weights, and the threshold with the best F1 in cross-validation within these examples."""
+    pairs = [(example, sentence) for example in examples for sentence in example.context]
+    rows = _pair_rows(encoder, [(example.mention, sentence) for example, sentence in pairs])
+    labels = np.array([example.context[sentence] for example, sentence in pairs])
+    inner = folds([example.group for example, _ in pairs])
+    held_out = np.zeros(len(rows))
+    for fold in np.unique(inner):
+        held_out[inner == fold] = _predict(
+            _fit(rows[inner != fold], labels[inner != fold]), rows[inner == fold]
+        )
+    order = np.argsort(-held_out)
+    f1 = 2 * np.cumsum(labels[order]) / (np.arange(1, len(order) + 1) + labels.sum())
+    return _fit(rows, labels), float(held_out[order[f1.argmax()]])
+
+
+def fit_span_sentences(encoder: Encoder, examples: Sequence[Example]) -> np.ndarray:
+    """A sentence counts as in the span if most of its tokens are."""
+    pairs, labels = [], []
     for example in examples:
-        for sentence, related in example.context.items():
-            labelled[_pair_text(example.mention, sentence)] = {"context": int(related)}
         inside = defaultdict(list)
         for sentence, _, _, label in example.tokens:
             inside[sentence].append(label)
-        for sentence, labels in inside.items():
-            if 0 < abs(sentence - example.mention.sentence) <= _SPAN_REACH:
-                labelled[_pair_text(example.mention, sentence)] = {"span": int(np.mean(labels) >= 0.5)}
-    shown = np.array([_NEGATIVES_SHOWN if label == {"context": 0} else 1 for label in labelled.values()])
-    epochs = [np.flatnonzero(rng.random(len(shown)) < shown).tolist() for _ in range(_EPOCHS)]
-    return fine_tune(BACKBONE, list(labelled), list(labelled.values()), epochs, balance=0, seed=seed)
+        for sentence, own in inside.items():
+            if 0 < abs(sentence - example.mention.sentence) <= SPAN_REACH:
+                pairs.append((example.mention, sentence))
+                labels.append(np.mean(own) >= 0.5)
+    return _fit(_pair_rows(encoder, pairs), np.array(labels))
 
 
-def fit_context_trees(examples: Sequence[Example]) -> lightgbm.Booster:
-    rows = [(example.mention, *labelled) for example in examples for labelled in example.context.items()]
-    features = np.array([pair_features(mention, sentence) for mention, sentence, _ in rows])
-    return boost(features, np.array([label for _, _, label in rows]), 150, num_leaves=6, min_data_in_leaf=30)
+def _predict(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return expit(rows @ weights[:-1] + weights[-1])
+
+
+def _fit(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    from sklearn.linear_model import LogisticRegression
+
+    centre, spread = rows.mean(0), rows.std(0) + 0.05
+    # The three columns of position matter most, and are held back least.
+    spread[:3] /= 3
+    fitted = LogisticRegression(C=0.003).fit((rows - centre) / spread, labels)
+    weights = fitted.coef_[0] / spread
+    return np.append(weights, fitted.intercept_[0] - centre @ weights)
+
+
+def _pair_rows(encoder: Encoder, pairs: Sequence[Pair]) -> np.ndarray:
+    """Each feature stands twice: for every neighbour, and for the next sentence alone."""
+    cues = np.array([pair_features(*pair) for pair in pairs], float)
+    citing = encoder.logits([sentence_text(citing_words(mention)) for mention, _ in pairs])
+    neighbours = encoder.logits([neighbour_text(neighbour_words(*pair)) for pair in pairs])
+    offsets, features = cues[:, :1], np.hstack([np.log1p(cues[:, 1:]), citing, neighbours])
+    return np.hstack([offsets < 0, abs(offsets) > 1, offsets == 1, features, (offsets == 1) * features])
 
 
 def pair_features(mention: Mention, sentence: int) -> list[float]:
+    """The neighbour's offset, and then counts and cue words, none of them negative."""
     citing = citing_words(mention)
     neighbour = citing if sentence == mention.sentence else neighbour_words(mention, sentence)
     offset = sentence - mention.sentence
@@ -160,10 +191,3 @@ def _sentence_features(text: str) -> list[float]:
 
 def _stems(words: list[Word]) -> set[str]:
     return {word.text[:6] for word in words if len(word.text) > 4 and word.text != TARGET}
-
-
-def _pair_text(mention: Mention, sentence: int) -> tuple[str, str]:
-    offset = sentence - mention.sentence
-    side = ("before", "earlier") if offset < 0 else ("after", "later")
-    neighbour = joined(neighbour_words(mention, sentence)[:30])
-    return f"{side[abs(offset) > 1]} : {neighbour}", joined(around_target(citing_words(mention), 30))

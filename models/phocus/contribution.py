@@ -1,4 +1,4 @@
-"""What each cited work contributed to the citing paper: its class, its score and its local factor (section 3.3)."""
+"""What a cited work gave the citing paper: its class, score and local factor (section 3.3)."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -22,7 +22,7 @@ _MENTIONS_AT_ONCE = 2000
 def read_citations(works: Sequence[CitedWork], models: Path | None = None) -> list[Reading]:
     """A reading of each work, which depends on no other work. `models` is a folder from `fieldrank train`.
 
-    The first call that has a mention to read fetches two encoders from the model hub.
+    The first call that has a mention to read fetches the encoder from the model hub.
     """
     if not any(work.mentions for work in works):
         return [UNMENTIONED] * len(works)

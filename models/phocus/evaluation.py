@@ -1,53 +1,52 @@
 """Five-fold scores of every step, each beside its floor and the paper's own recipe on the same folds.
 
-Whatever is fitted or chosen by labels, the encoder of pairs and the threshold of class 0 included, is fitted
-again without each test fold. Predictions are pooled over the folds and then scored.
+The first tuning is on other sets. All else that a step fits or chooses by its labels, thresholds included, is
+fitted again without each test fold. Predictions are pooled over the folds and then scored.
 """
 
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from sklearn.naive_bayes import GaussianNB
 
 from models.errors import ModelError
 from models.phocus.bands import NEGATIVE, RELATED, local_factor
-from models.phocus.classifier import POSITIVE, WORK_RULES, fit_classifier, highest_class
+from models.phocus.classifier import POSITIVE, WORK_RULES, first_classifier, highest_class
+from models.phocus.context import ContextModel, Neighbours, fit_context, fit_span_sentences
 from models.phocus.contribution import ranker_rows
-from models.phocus.examples import Example, RankedWork, splits, take, unseen
-from models.phocus.factors import Factors, TextModels, find_factors
+from models.phocus.examples import Example, RankedWork, splits, take
+from models.phocus.factors import Factors, TextModels, classifier_features
 from models.phocus.measures import Score, detection_scores, macro_f1, mean_ndcg, plain_model
 from models.phocus.parsed_span import PAPERS_MODELS, parsed_features
 from models.phocus.ranker import PAPERS_FEATURES, fit_ranker, lambdamart
 from models.phocus.span import fit_span_trees, score_words, token_predictions
 from models.phocus.trained import Models
-from models.phocus.training import LabelledSets, train_context
+from models.phocus.training import LabelledSets
 from models.phocus.trees import margins
+from models.phocus.window import tune_window_encoder
 
 log = logging.getLogger(__name__)
 
 DEFAULT = "Fieldrank"
 PLAIN = "floor: TF-IDF"
+_LIGHTGBM_DEFAULTS: dict[str, Any] = {"learning_rate": 0.1, "feature_fraction": 1.0, "lambda_l2": 0.0}
 
 Split = tuple[np.ndarray, np.ndarray]
 
 
 def sentence_scores(sets: LabelledSets, text: TextModels, seed: int) -> list[Score]:
-    """Context, span, classes and polarity. The first two share an encoder, so their folds run together."""
+    """Context, classes, polarity and span. The classifier reads the span, which other labels taught."""
     class_splits, span_splits = example_splits(sets.classes), example_splits(sets.spans)
-    fold_models = []
-    for fold, (classes, spans) in enumerate(zip(class_splits, span_splits, strict=True)):
-        log.info("Fold %d of %d ...", fold + 1, len(class_splits))
-        train = take(sets.classes, classes[0]) + take(sets.spans, spans[0])
-        test = take(sets.classes, classes[1]) + take(sets.spans, spans[1])
-        kept = unseen([e.mention.text for e in train], [e.mention.text for e in test])
-        fold_models.append(replace(text, context=train_context(take(train, np.flatnonzero(kept)), seed)))
+    log.info("Scoring context, classes and span on five folds ...")
+    walks = _held_out_walks(sets.classes, class_splits, text.context)
     return [
-        *_context_scores(sets.classes, class_splits, fold_models),
-        *_class_scores(sets.classes, class_splits, fold_models),
-        *_span_scores(sets.spans, span_splits, fold_models),
+        *_context_scores(sets.classes, walks),
+        *_class_scores(sets.classes, walks, class_splits, text, seed),
+        *_span_scores(sets.spans, span_splits, text.context),
         *_parsed_span_scores(sets.spans, span_splits),
     ]
 
@@ -60,14 +59,22 @@ def work_splits(works: Sequence[RankedWork]) -> list[Split]:
     return splits([w.citing for w in works], [w.work.mentions[0].text for w in works])
 
 
-def _context_scores(examples: Sequence[Example], folds: list[Split], models: list[TextModels]) -> list[Score]:
-    truth, calls = [], []
-    for (_, test), text in zip(folds, models, strict=True):
-        tested = take(examples, test)
-        for example, found in zip(tested, text.context.walk([e.mention for e in tested]), strict=True):
-            related = [i for step in (-1, 1) for i in found.related(example.mention.sentence, step)]
-            truth += example.context.values()
-            calls += [sentence in related for sentence in example.context]
+def _held_out_walks(
+    examples: Sequence[Example], folds: list[Split], context: ContextModel
+) -> list[Neighbours]:
+    walks: dict[int, Neighbours] = {}
+    for train, test in folds:
+        weights, related_from = fit_context(context.encoder, take(examples, train))
+        fitted = replace(context, context_weights=weights, related_from=related_from)
+        walks.update(zip(test, fitted.walk([e.mention for e in take(examples, test)]), strict=True))
+    return [walks[row] for row in range(len(examples))]
+
+
+def _context_scores(examples: Sequence[Example], walks: Sequence[Neighbours]) -> list[Score]:
+    truth = [label for example in examples for label in example.context.values()]
+    calls = [
+        i in walk.related for example, walk in zip(examples, walks, strict=True) for i in example.context
+    ]
     return [
         score
         for model, called in ((DEFAULT, np.array(calls)), ('floor: always "no"', np.zeros(len(calls), bool)))
@@ -78,34 +85,37 @@ def _context_scores(examples: Sequence[Example], folds: list[Split], models: lis
     ]
 
 
-def _class_scores(examples: Sequence[Example], folds: list[Split], models: list[TextModels]) -> list[Score]:
-    """The paper's recipe is Naive Bayes on n_cit, cit_word and sen_label: the set has no authors or sections."""
+def _class_scores(
+    examples: Sequence[Example], walks: Sequence[Neighbours], folds: list[Split], text: TextModels, seed: int
+) -> list[Score]:
+    """The paper's Naive Bayes gets n_cit, cit_word and sen_label: the set has no authors or sections."""
     labels, polarities = (np.array([e.labels[task] for e in examples]) for task in ("class", "polarity"))
     mentions = [example.mention for example in examples]
     sentences = [mention.text for mention in mentions]
     n_cit = Counter(
         (citing, cited) for citing, cited, _ in {(e.citing, e.group, e.mention.text) for e in examples}
     )
+    counts = [
+        (n_cit[e.citing, e.group], walk.cit_word(e.mention)) for e, walk in zip(examples, walks, strict=True)
+    ]
     classes: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(examples), int))
     sentiments: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(examples), int))
-    for (train, test), text in zip(folds, models, strict=True):
-        factors = find_factors(text, mentions)
-        features = np.array([each.features for each in factors])
-        classifier = fit_classifier(features[train], take(examples, train))
-        classes[DEFAULT][test] = classifier.classes(features[test])
-        classes[f"{DEFAULT}, likeliest class"][test] = classifier.class_probabilities(features[test]).argmax(
-            1
-        )
-        sen_label = classifier.sentiments(features)
-        sentiments[DEFAULT][test] = sen_label[test] + 1
-        table_1 = np.column_stack(
-            [[n_cit[e.citing, e.group] for e in examples], [f.cit_word for f in factors], sen_label]
-        )
+    features = classifier_features(text, mentions)
+    for train, test in folds:
+        log.info("Tuning on %d rows and testing on %d ...", len(train), len(test))
+        window = tune_window_encoder(text.context.encoder, take(examples, train), seed)
+        tested = classifier_features(replace(text, window=window), take(mentions, test))
+        classifier = first_classifier(features[train], take(examples, train))
+        classes[DEFAULT][test] = classifier.classes(tested)
+        classes[f"{DEFAULT}, likeliest class"][test] = classifier.class_probabilities(tested).argmax(1)
+        sentiments[DEFAULT][test] = classifier.sentiments(tested) + 1
+    for train, test in folds:
+        table_1 = np.column_stack([counts, sentiments[DEFAULT]])
         classes["paper: Naive Bayes"][test] = (
             GaussianNB().fit(table_1[train], labels[train]).predict(table_1[test])
         )
-        for calls, truth in (classes, labels), (sentiments, polarities):
-            calls[PLAIN][test] = plain_model(take(sentences, train), truth[train]).predict(
+        for by_model, truth in (classes, labels), (sentiments, polarities):
+            by_model[PLAIN][test] = plain_model(take(sentences, train), truth[train]).predict(
                 take(sentences, test)
             )
     scores = [
@@ -120,11 +130,12 @@ def _class_scores(examples: Sequence[Example], folds: list[Split], models: list[
     ]
 
 
-def _span_scores(examples: Sequence[Example], folds: list[Split], models: list[TextModels]) -> list[Score]:
+def _span_scores(examples: Sequence[Example], folds: list[Split], context: ContextModel) -> list[Score]:
     calls = []
-    for (train, test), text in zip(folds, models, strict=True):
+    for train, test in folds:
+        fitted = replace(context, span_weights=fit_span_sentences(context.encoder, take(examples, train)))
         mentions = [example.mention for example in take(examples, test)]
-        scored = score_words(fit_span_trees(take(examples, train)), mentions, text.context.walk(mentions))
+        scored = score_words(fit_span_trees(take(examples, train)), mentions, fitted.walk(mentions))
         calls += [
             call
             for pair in zip(take(examples, test), scored, strict=True)
@@ -184,7 +195,7 @@ def order_scores(
     orders["floor: number of mentions"] = np.array([len(own) for own in rows])
     orders["floor: random"] = np.zeros(len(works))
 
-    truth = [ranked.citation_class for ranked in works]
+    truth = np.array([ranked.citation_class for ranked in works])
     rules = {name: [rule(classifier, own) for own in probabilities] for name, rule in WORK_RULES.items()}
     rules["floor: always related"] = [RELATED] * len(works)
     return [
@@ -194,6 +205,3 @@ def order_scores(
             for name, calls in rules.items()
         ),
     ]
-
-
-_LIGHTGBM_DEFAULTS = {"learning_rate": 0.1, "feature_fraction": 1.0, "lambda_l2": 0.0}

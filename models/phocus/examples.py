@@ -57,6 +57,13 @@ def splits(groups: Sequence[str], texts: Sequence[str]) -> list[tuple[np.ndarray
     ]
 
 
+def distinct(examples: Sequence[Example]) -> list[int]:
+    """One row for each citing sentence of a group."""
+    return sorted(
+        {(example.mention.text, example.group): row for row, example in enumerate(examples)}.values()
+    )
+
+
 def take(items: Sequence[Item], rows: Iterable[int]) -> list[Item]:
     return [items[row] for row in rows]
 

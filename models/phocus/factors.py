@@ -3,25 +3,24 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import lightgbm
 import numpy as np
 
+from models.phocus.classifier import LOGIT_SCALE, WINDOW_COLUMNS
 from models.phocus.context import SPAN_FROM, ContextModel
 from models.phocus.encoder import Encoder
-from models.phocus.function import sentence_text
-from models.phocus.marking import OTHER, TARGET, Word, joined
+from models.phocus.function import FAULT, neighbour_text, sentence_text
+from models.phocus.marking import OTHER, TARGET, Word
 from models.phocus.mentions import Mention
 from models.phocus.span import ScoredSentence, score_words, span_text
+from models.phocus.window import window_text
 
 _WE = r"\b(we|our|i|this (paper|work|study|article)|here)\b"
 _TARGET = re.escape(TARGET)
 _SOON = r"(\S+ ){0,12}"
-_FAULT = (
-    r"\b(fail|lack|suffer|limit(ed|ation)|drawback|shortcoming|disadvantage|weakness|unable|cannot|ignor|neglect"
-    r"|overlook|flaw|incorrect|inaccura|inadequa|insufficien|unreliab|unrealistic|impractical|poor|problematic"
-    r"|expensive|(do|does|did|is|are|was|were|could) not)"
-)
+_FAULT = FAULT.pattern
 _CUES = [
     re.compile(pattern)
     for pattern in (
@@ -42,19 +41,28 @@ _CUES = [
         rf"^(\S+ ){{0,2}}{_TARGET}",
     )
 ]
+_REFERS_BACK = (
+    r"\b(their|(this|these|such) (\S+ )?(approach|method|model|algorithm|system|technique|work|stud))"
+)
 _REPLY_CUES = [
     re.compile(pattern)
-    for pattern in (r"^(\S+ ){0,3}(however|but|unfortunately|yet|although|while)\b", _FAULT, _WE, OTHER)
+    for pattern in (
+        r"^(\S+ ){0,3}(however|but|unfortunately|yet|although|while)\b",
+        _FAULT,
+        _REFERS_BACK,
+        rf"{_REFERS_BACK}\S* {_SOON}{_FAULT}",
+        _WE,
+        OTHER,
+    )
 ]
-# Puts logits, whose spread is wide, and cues on a scale where one penalty suits both.
-_LOGIT_SCALE = 0.25
+_CONTRASTS = {";", "but", "whereas", "while", "although", "though"}
 
 
 @dataclass(frozen=True)
 class TextModels:
     context: ContextModel
     span: lightgbm.Booster
-    function: Encoder
+    window: Encoder
 
 
 @dataclass(frozen=True)
@@ -70,51 +78,62 @@ class Factors:
 def find_factors(models: TextModels, mentions: Sequence[Mention]) -> list[Factors]:
     neighbours = models.context.walk(mentions)
     scored = score_words(models.span, mentions, neighbours)
-    features = mention_features(models.function, [mention.sentence for mention in mentions], scored)
-    factors = []
-    for mention, around, words, row in zip(mentions, neighbours, scored, features, strict=True):
-        before, after = (
-            " ".join(mention.paragraph[i] for i in around.related(mention.sentence, step)) for step in (-1, 1)
+    features = mention_features(models, [mention.sentence for mention in mentions], scored)
+    return [
+        Factors(
+            around.text(mention, -1),
+            around.text(mention, 1),
+            span_text(mention, words),
+            around.cit_word(mention),
+            row,
         )
-        cit_word = len(f"{before} {mention.text} {after}".split())
-        factors.append(Factors(before, after, span_text(mention, words), cit_word, row))
-    return factors
+        for mention, around, words, row in zip(mentions, neighbours, scored, features, strict=True)
+    ]
 
 
 def classifier_features(models: TextModels, mentions: Sequence[Mention]) -> np.ndarray:
-    """The features of `find_factors`, without the cost of the rest of the walk."""
-    scored = score_words(models.span, mentions, models.context.look_ahead(mentions))
-    return mention_features(models.function, [mention.sentence for mention in mentions], scored)
+    return np.array([factors.features for factors in find_factors(models, mentions)])
 
 
 def mention_features(
-    encoder: Encoder, citing: Sequence[int], scored: Sequence[Sequence[ScoredSentence]]
+    models: TextModels, citing: Sequence[int], scored: Sequence[Sequence[ScoredSentence]]
 ) -> np.ndarray:
-    """A row for each mention, from its span alone: the tuned encoder's logits, and cue phrases.
+    """A row for each mention, from its span: the logits of the two tuned encoders, and cue phrases.
 
     Of the citing sentence, only the words in the span are read. The next sentence, where a criticism often
-    stands, is read too, and counts by the probability that it is in the span.
+    stands, is read with it, and again alone, where it counts by the probability that it is in the span.
     """
     own: list[list[Word]] = []
     replies: list[list[Word]] = []
     weights = np.zeros((len(citing), 1))
     for row, (sentence, sentences) in enumerate(zip(citing, scored, strict=True)):
         at = {each.sentence: each for each in sentences}
-        own.append(
-            [w for w, p in zip(at[sentence].words, at[sentence].probabilities, strict=True) if p >= SPAN_FROM]
-        )
+        own.append(_about_target(at[sentence]))
         replies.append(at[sentence + 1].words[:40] if sentence + 1 in at else [])
         weights[row] = at[sentence + 1].probabilities.mean() if replies[-1] else 0
-    reply_features = _read(encoder, [f"{joined(words)} {TARGET}" for words in replies], _REPLY_CUES)
+    encoder = models.context.encoder
+    windows = models.window.logits([window_text(*pair) for pair in zip(own, replies, strict=True)])
     return np.hstack(
-        [_read(encoder, [sentence_text(words) for words in own], _CUES), weights, weights * reply_features]
+        [
+            LOGIT_SCALE * windows[:, :WINDOW_COLUMNS],
+            _read(encoder, [sentence_text(words) for words in own], _CUES),
+            weights,
+            weights * _read(encoder, [neighbour_text(words) for words in replies], _REPLY_CUES),
+        ]
     )
+
+
+def _about_target(sentence: ScoredSentence) -> list[Word]:
+    """The span, less any contrasting clause about another citation, which a span keeps as background."""
+    clauses: list[list[Word]] = [[]]
+    for word in compress(sentence.words, sentence.probabilities >= SPAN_FROM):
+        if word.text in _CONTRASTS:
+            clauses.append([])
+        clauses[-1].append(word)
+    cited = [{word.text for word in clause} & {TARGET, OTHER} for clause in clauses]
+    return [word for clause, own in zip(clauses, cited, strict=True) if own != {OTHER} for word in clause]
 
 
 def _read(encoder: Encoder, texts: Sequence[str], cues: Sequence[re.Pattern[str]]) -> np.ndarray:
-    vectors = encoder.vectors(texts)
-    logits = [encoder.logits(vectors, task) for task in encoder.heads]
-    found = np.array([[bool(cue.search(text)) for cue in cues] for text in texts]).reshape(
-        len(texts), len(cues)
-    )
-    return np.hstack([*(_LOGIT_SCALE * (each - each.mean(1, keepdims=True)) for each in logits), found])
+    found = [[bool(cue.search(text)) for cue in cues] for text in texts]
+    return np.hstack([LOGIT_SCALE * encoder.logits(texts), found])

@@ -24,7 +24,7 @@ _REPRESENTATIVE = "TREF"
 
 
 def parsed_features(examples: Sequence[Example]) -> list[Features]:
-    """Table 5 for each token. A token of another sentence has no path to the target and no common ancestor."""
+    """Table 5 for each token. A token of another sentence has no path to the target."""
     try:
         import spacy
 
@@ -37,7 +37,7 @@ def parsed_features(examples: Sequence[Example]) -> list[Features]:
     features = []
     for example, paragraph in zip(examples, paragraphs, strict=True):
         tokens = [token for words in paragraph for token in _first_tokens(parses[" ".join(words)], words)]
-        target = (example.mention.sentence, *(example.mention.span or ()))
+        target = (example.mention.sentence, *(example.mention.span or (0, 0)))
         features.append(_table_5(tokens, [token[:3] for token in example.tokens].index(target)))
     return features
 

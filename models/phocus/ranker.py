@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import lightgbm
 import numpy as np
@@ -114,7 +115,7 @@ def lambdamart(
     features: Sequence[np.ndarray],
     rounds: int,
     start: Sequence[np.ndarray] | None = None,
-    **settings: float,
+    **settings: Any,
 ) -> lightgbm.Booster:
     """A citing paper is a query, and each mention is a document with its work's importance."""
     lists = _lists(works)

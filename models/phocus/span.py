@@ -1,7 +1,7 @@
 """The citation span: the words of a paragraph that speak of one cited work (section 4.3).
 
 Boosted trees score each word by its place among the sentence's segments and citations. Outside the citing
-sentence, their logit is averaged with the sentence-pair encoder's. No parser is needed.
+sentence, their logit is averaged with the sentence-pair classifier's. No parser is needed.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import lightgbm
 import numpy as np
 from scipy.special import expit, logit
 
-from models.phocus.context import SPAN_FROM, Neighbours, pair_features
+from models.phocus.context import SPAN_FROM, SPAN_REACH, Neighbours, pair_features
 from models.phocus.examples import Example
 from models.phocus.marking import OTHER, TARGET, Word, citing_words, neighbour_words
 from models.phocus.mentions import Mention
@@ -74,9 +74,8 @@ def fit_span_trees(examples: Sequence[Example]) -> lightgbm.Booster:
     features, labels = [], []
     for example in examples:
         mention = example.mention
-        for sentence in range(
-            max(mention.sentence - 2, 0), min(mention.sentence + 3, len(mention.paragraph))
-        ):
+        first, last = mention.sentence - SPAN_REACH, mention.sentence + SPAN_REACH
+        for sentence in range(max(first, 0), min(last + 1, len(mention.paragraph))):
             words, rows = _word_features(mention, sentence)
             tokens = [token for token in example.tokens if token[0] == sentence]
             ends = [token[2] for token in tokens]

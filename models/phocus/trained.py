@@ -14,11 +14,11 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from models.errors import ModelError
-from models.phocus import context, function
 from models.phocus.classifier import Classifier
 from models.phocus.context import ContextModel
 from models.phocus.encoder import Encoder
 from models.phocus.factors import TextModels
+from models.phocus.function import BACKBONE
 from models.phocus.ranker import Ranker
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -32,8 +32,11 @@ class Models:
 
 
 def save_models(models: Models, folder: Path) -> None:
-    classifier, text = models.classifier, models.text
+    classifier, context = models.classifier, models.text.context
     heads = {
+        "context": context.context_weights,
+        "related_from": np.array([context.related_from]),
+        "span": context.span_weights,
         "class": classifier.class_weights,
         "polarity": classifier.polarity_weights,
         "negative_from": np.array([classifier.negative_from]),
@@ -41,12 +44,12 @@ def save_models(models: Models, folder: Path) -> None:
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, arrays in (
-        ("pair", text.context.encoder.weights),
-        ("function", text.function.weights),
+        ("adapters", context.encoder.weights),
+        ("window", models.text.window.weights),
         ("heads", heads),
     ):
         (folder / f"{name}.safetensors").write_bytes(save(arrays))
-    for name, trees in ("context", text.context.trees), ("span", text.span), ("ranker", models.ranker.trees):
+    for name, trees in ("span", models.text.span), ("ranker", models.ranker.trees):
         (folder / f"{name}.lightgbm").write_bytes(trees.model_to_string().encode())
 
 
@@ -63,17 +66,18 @@ def load_models(folder: Path | None = None) -> Models:
 
 @lru_cache(maxsize=2)
 def _load(folder: Path, _written: int) -> Models:
-    pair, tuned, heads = (
-        load((folder / f"{name}.safetensors").read_bytes()) for name in ("pair", "function", "heads")
+    adapters, window, heads = (
+        load((folder / f"{name}.safetensors").read_bytes()) for name in ("adapters", "window", "heads")
     )
-    cues, span, ranker = (
+    span, ranker = (
         lightgbm.Booster(model_str=(folder / f"{name}.lightgbm").read_text("utf-8"))
-        for name in ("context", "span", "ranker")
+        for name in ("span", "ranker")
+    )
+    context = ContextModel(
+        Encoder(BACKBONE, adapters), heads["context"], heads["span"], float(heads["related_from"][0])
     )
     return Models(
-        TextModels(
-            ContextModel(Encoder(context.BACKBONE, pair), cues), span, Encoder(function.BACKBONE, tuned)
-        ),
+        TextModels(context, span, Encoder(BACKBONE, window, base=adapters)),
         Classifier(heads["class"], heads["polarity"], float(heads["negative_from"][0])),
         Ranker(heads["ranker"], ranker),
     )

@@ -4,16 +4,17 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from models.phocus import context, function
-from models.phocus.classifier import Classifier, fit_classifier
-from models.phocus.context import ContextModel, fit_context_trees, tune_pair_encoder
+from models.phocus.classifier import Classifier, first_classifier
+from models.phocus.context import ContextModel, fit_context, fit_span_sentences
 from models.phocus.contribution import factors_by_work, ranker_rows
 from models.phocus.encoder import Encoder
 from models.phocus.examples import Example, RankedWork
 from models.phocus.factors import Factors, TextModels, classifier_features
+from models.phocus.function import BACKBONE, tune_function_encoder
 from models.phocus.ranker import Ranker, fit_ranker
 from models.phocus.span import fit_span_trees
 from models.phocus.trained import Models
+from models.phocus.window import tune_window_encoder
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class LabelledSets:
     tuning: Sequence[Example]
-    """They tune the encoder of citing sentences, and share no paper or sentence with the other three."""
+    """They tune the encoder, and share no paper or sentence with the other three."""
     classes: Sequence[Example]
     """With class, polarity and context."""
     spans: Sequence[Example]
@@ -30,19 +31,17 @@ class LabelledSets:
 
 def train_models(sets: LabelledSets, seed: int) -> tuple[Models, list[list[Factors]]]:
     """The models, and the factors of the ranked works, which are costly to find again."""
-    log.info("Tuning the encoder of citing sentences ...")
-    encoder = Encoder(function.BACKBONE, function.tune_function_encoder(sets.tuning, seed), fast=True)
-    log.info("Tuning the encoder of sentence pairs ...")
-    text = TextModels(train_context([*sets.classes, *sets.spans], seed), fit_span_trees(sets.spans), encoder)
+    log.info("Tuning the encoder ...")
+    encoder = Encoder(BACKBONE, tune_function_encoder(sets.tuning, seed))
+    log.info("Fitting context and span ...")
+    context_weights, related_from = fit_context(encoder, sets.classes)
+    context = ContextModel(encoder, context_weights, fit_span_sentences(encoder, sets.spans), related_from)
+    log.info("Tuning the encoder again, on classes ...")
+    text = TextModels(context, fit_span_trees(sets.spans), tune_window_encoder(encoder, sets.classes, seed))
     log.info("Fitting the classifier and the ranker ...")
-    classifier = fit_classifier(classifier_features(text, [e.mention for e in sets.classes]), sets.classes)
+    classifier = first_classifier(classifier_features(text, [e.mention for e in sets.classes]), sets.classes)
     factors = list(factors_by_work(text, [ranked.work for ranked in sets.ranked]))
     return Models(text, classifier, train_ranker(classifier, sets.ranked, factors)), factors
-
-
-def train_context(examples: Sequence[Example], seed: int) -> ContextModel:
-    encoder = Encoder(context.BACKBONE, tune_pair_encoder(examples, seed), fast=True)
-    return ContextModel(encoder, fit_context_trees(examples))
 
 
 def train_ranker(

@@ -3,11 +3,21 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from models.phocus import classifier as module
-from models.phocus.classifier import Classifier, fit_classifier, highest_class, precise_threshold
+from models.phocus.classifier import (
+    Classifier,
+    adapt_classifier,
+    first_classifier,
+    highest_class,
+    precise_threshold,
+)
 from models.phocus.examples import Example
 from models.phocus.mentions import Mention
 
 CAUTIOUS = Classifier(np.zeros((1, 4)), np.zeros((1, 3)), negative_from=0.8)
+
+
+def blank(width):
+    return Classifier(np.zeros((width + 1, 4)), np.zeros((width + 1, 3)), 1.0)
 
 
 def examples(labels):
@@ -18,7 +28,7 @@ def test_the_fit_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     labels = np.arange(200) % 4
     features = rng.normal(size=(200, 4)) + np.eye(4)[labels]
-    fitted = fit_classifier(features, examples({"class": label} for label in labels))
+    fitted = adapt_classifier(blank(4), features, examples({"class": label} for label in labels))
     rows = module._with_bias(features)
     peer = LogisticRegression(C=1 / module._PENALTY, fit_intercept=False, tol=1e-8).fit(rows, labels)
     assert fitted.class_probabilities(features) == pytest.approx(peer.predict_proba(rows), abs=1e-3)
@@ -26,13 +36,21 @@ def test_the_fit_agrees_with_scikit_learn():
 
 def test_praise_is_never_taught_as_class_0():
     labels = [{"class": 0, "polarity": 0}, {"class": 0, "polarity": 2}, {"class": 1, "polarity": 1}] * 60
-    fitted = fit_classifier(3 * np.tile(np.eye(3), (60, 1)), examples(labels))
+    fitted = adapt_classifier(blank(3), 3 * np.tile(np.eye(3), (60, 1)), examples(labels))
     assert fitted.class_probabilities(3 * np.eye(3)).argmax(1).tolist() == [0, 1, 1]
+
+
+def test_the_first_classifier_is_not_fitted_to_the_window_encoders_answers():
+    labelled = examples({"class": i % 4, "polarity": i % 2} for i in range(40))
+    features = np.random.default_rng(0).normal(size=(40, 10))
+    leaked = np.hstack([np.eye(7)[np.arange(40) % 4], features[:, 7:]])
+    fits = [first_classifier(each, labelled).class_weights for each in (features, leaked)]
+    assert (fits[0] == fits[1]).all()
 
 
 def test_a_task_without_labels_keeps_its_starting_weights():
     start = Classifier(np.ones((3, 4)), np.arange(9.0).reshape(3, 3), 0.7)
-    fitted = fit_classifier(np.eye(2), examples([{"class": 2}, {"class": 3}]), start)
+    fitted = adapt_classifier(start, np.eye(2), examples([{"class": 2}, {"class": 3}]))
     assert (fitted.polarity_weights == start.polarity_weights).all()
     assert fitted.negative_from == 0.7
     assert fitted.classes(np.eye(2)).tolist() == [2, 3]
