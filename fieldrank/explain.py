@@ -9,7 +9,7 @@ from fieldrank import contributions, library, lookup, scores
 from fieldrank.contributions import RULES
 from fieldrank.errors import RequestError
 from fieldrank.lookup import Found
-from fieldrank.methods import METHODS
+from fieldrank.methods import METHODS, PARTS_UP_TO
 from fieldrank.scope import Scope
 from fieldrank.table import Table
 from fieldrank.workspace import Workspace
@@ -19,8 +19,8 @@ from graphdb.rankings import Ranking
 from models.phocus.bands import CLASS_NAMES
 
 EXACT_RANKS_UP_TO = 20_000
-SELF_CITATIONS_UP_TO = 1000
-"""For an author or an organization with more papers, the share of self-citation is not worked out."""
+BEST_PAPERS = 1000
+"""With more papers, the leading parts are sought among this many, and self-citation is not worked out."""
 
 
 def explain(
@@ -39,14 +39,16 @@ def explain(
             raise RequestError(
                 f"The graph has changed since these scores. Run `{scores.command(ranking.field)}`."
             )
-        [node] = graph.read("explain/node", node=found.node, field=ranking.field)
+        [node] = graph.read("explain/node", node=found.node, property=ranking.property)
         stored = node["properties"]
         if ranking.property not in stored:
             raise RequestError(f"The {found.kind} {found.name!r} is not in the field {field}.")
         if found.kind == "paper":
             parts = _parts_of_paper(workspace, found, ranking, stored, limit)
         else:
-            parts = _parts_of_credit(workspace, found, ranking, node["papers"], limit)
+            parts = _parts_of_credit(
+                workspace, found, ranking, stored[ranking.property], node["papers"], limit
+            )
         tables = [_ranks(graph, found, list(scores.finished(workspace, field).values()), stored), parts]
         if f"{ranking.property}_embedding" in stored:
             tables.append(library.run(workspace, "similar", {"paper": found.key}, field, ranking.method))
@@ -109,6 +111,8 @@ def _parts_of_paper(
         note = "A node's count sums its similarities above 0.95. The score adds the counts of its neighbours."
         return Table("", rows, [note], ("contribution", "part", "neighbour", "year"))
     note = f"{ranking.method} describes a place in the whole network, and does not divide into parts."
+    if "parts" in ranking.parameters:
+        note = f"Only the first {PARTS_UP_TO:,} papers keep their parts. Rank a field that holds this one."
     return Table("", [{"part": METHODS[ranking.method].summary, "contribution": score}], [note])
 
 
@@ -135,9 +139,10 @@ def _citations(
 
 
 def _parts_of_credit(
-    workspace: Workspace, earner: Found, ranking: Ranking, papers: list[int], limit: int | None
+    workspace: Workspace, earner: Found, ranking: Ranking, score: float, papers: list[int], limit: int | None
 ) -> Table:
-    graph, scope = workspace.graph, Scope(workspace, among=np.array(papers))
+    considered = papers[: max(limit, BEST_PAPERS)] if limit else papers
+    graph, scope = workspace.graph, Scope(workspace, among=np.array(considered))
     credit = scope.credit(f"{earner.kind}s")
     shares = credit.shares[credit.nodes == earner.node].toarray()[0] * scope.listed
     values = export.numbers(graph, scope.nodes, ranking.property)
@@ -156,12 +161,17 @@ def _parts_of_credit(
         for at, title in zip(order, titles, strict=False)
     ]
     notes = ["Each paper gives a share of its score. Retracted papers and front matter give nothing."]
-    if ranking.method in RULES and len(papers) <= SELF_CITATIONS_UP_TO:
+    if ranking.method in RULES and len(papers) <= BEST_PAPERS:
         near = contributions.citers(workspace, ranking, scope.nodes)
         weights = shares[export.positions(near.scope.nodes[near.corpus.cited], scope.nodes)]
         notes.append(_self_citation(near, RULES[ranking.method].contributions(near), weights))
     shown = ("contribution", "part", "year", "share", "paper_score")
-    return Table("", rows + _others(parts[order].tolist(), limit, "papers"), notes, shown)
+    if len(considered) < len(papers):
+        rest = score - sum(row["contribution"] for row in rows)
+        rows.append({"part": f"{len(papers) - len(rows):,} other papers", "contribution": rest})
+    else:
+        rows += _others(parts[order].tolist(), limit, "papers")
+    return Table("", rows, notes, shown)
 
 
 def _others(parts: Sequence[float], limit: int | None, noun: str) -> list[Row]:

@@ -1,9 +1,12 @@
 """Which papers a field's definition chooses."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fieldrank import lookup, terms
 from fieldrank.errors import RequestError
@@ -16,6 +19,7 @@ FOUNDER_SHARE = 0.1
 """The cited papers that join a field number at most this share of its matches, or five."""
 
 _NODES = pa.schema({"node": pa.int64()})
+_TEXTS = pa.schema({"node": pa.int64(), "text": pa.large_string()})
 
 
 def choose(graph: Graph, definition: Definition) -> tuple[Nodes, Nodes]:
@@ -45,10 +49,13 @@ def _founders(graph: Graph, matched: Nodes, definition: Definition) -> Nodes:
     return nodes[most_cited[: max(5, math.ceil(FOUNDER_SHARE * len(matched)))]]
 
 
-def _holding(graph: Graph, nodes: Nodes, wanted: tuple[str, ...]) -> Nodes:
-    return export.columns(graph, "fields/matching", nodes, _NODES, pattern=terms.pattern(wanted))[
-        "node"
-    ].to_numpy()
+def _with(pattern: str, texts: pa.Table) -> pa.Table:
+    return texts.select(["node"]).filter(pc.match_substring_regex(texts["text"], pattern))
+
+
+def _holding(graph: Graph, nodes: Nodes, wanted: Sequence[str]) -> Nodes:
+    found = export.columns(graph, "fields/texts", nodes, _TEXTS, partial(_with, terms.pattern(wanted)))
+    return found["node"].to_numpy()
 
 
 def _within(graph: Graph, nodes: Nodes, definition: Definition) -> Nodes:
@@ -60,10 +67,10 @@ def _within(graph: Graph, nodes: Nodes, definition: Definition) -> Nodes:
 
 
 def _venues(graph: Graph, name: str) -> list[int]:
-    [found] = graph.read("fields/venues", pattern=terms.pattern([name]))
-    if not found["nodes"]:
+    found = _with(terms.pattern([name]), pa.table(graph.read("fields/venues")[0], _TEXTS))["node"].to_pylist()
+    if not found:
         raise RequestError(f"No venue's name holds the words {name!r}. `fieldrank top venues` shows names.")
-    return found["nodes"]
+    return found
 
 
 def _not_excluded(graph: Graph, nodes: Nodes, definition: Definition) -> Nodes:

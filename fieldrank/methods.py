@@ -19,6 +19,8 @@ BUDGET_SECONDS = 300
 """A method that would take longer runs only when it is asked for by name."""
 BETWEENNESS_SOURCES = 500
 _TEXTS_A_SECOND = 200
+PARTS_UP_TO = 500_000
+"""Only this many leaders keep the parts of their momentum, which take longer to write than the scores."""
 WORDS_UP_TO = 200_000
 """With more papers, momentum does without their words, which add little and take long to read."""
 
@@ -97,6 +99,7 @@ def _momentum(scope: "Scope", seed: int) -> Scored:
 
     forecast = momentum(scope.corpus, seed, scope.summaries if len(scope.nodes) <= WORDS_UP_TO else None)
     parts = np.column_stack(list(forecast.parts.values()))
+    parts[np.argsort(-forecast.scores, kind="stable")[PARTS_UP_TO:]] = np.nan
     return Scored(
         forecast.scores,
         forecast.parameters | {"parts": list(forecast.parts)},

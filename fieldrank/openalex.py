@@ -7,20 +7,10 @@ import re
 import tempfile
 from pathlib import Path
 
-from pydantic import SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
-
 from etl.openalex_api import Api, field_pages
 from fieldrank.errors import RequestError
 from fieldrank.progress import step
 from fieldrank.workspace import Workspace
-
-
-class OpenAlexSettings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="openalex_", env_ignore_empty=True)
-
-    url: str = "https://api.openalex.org"
-    api_key: SecretStr = SecretStr("")
 
 
 def download(workspace: Workspace, search: str, limit: int) -> Path:
@@ -30,8 +20,8 @@ def download(workspace: Workspace, search: str, limit: int) -> Path:
     """
     if limit < 1:
         raise RequestError("The number of works to fetch must be at least 1.")
-    settings = OpenAlexSettings()
-    api = Api(settings.url, settings.api_key.get_secret_value().strip() or None)
+    settings = workspace.settings
+    api = Api(settings.openalex_url, settings.openalex_api_key.strip() or None)
     words = "-".join(re.findall(r"[a-z0-9]+", search.lower()))[:60]
     digest = hashlib.sha256(ascii((search, limit)).encode()).hexdigest()[:8]
     path = workspace.cache / "openalex" / f"{words or 'search'}-{digest}.jsonl.gz"

@@ -1,6 +1,8 @@
 """The options and decorators that commands share."""
 
 import functools
+import importlib
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,12 +61,27 @@ def workspace() -> "Workspace":
     return context.with_resource(Workspace(context.meta.get("home")))
 
 
+def _import_driver_alone() -> None:
+    """The Neo4j driver imports pandas and pyarrow if it can, which takes longer than all the rest of `top`.
+
+    It wants them only to accept their types as parameters, and Fieldrank sends none.
+    """
+    hidden: dict[str, Any] = {name: None for name in ("pandas", "pyarrow") if name not in sys.modules}
+    sys.modules.update(hidden)
+    try:
+        importlib.import_module("neo4j")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
 def prints_tables(command: Callable[..., Table | Sequence[Table]]) -> Callable[..., None]:
     """Gives `--format` to a command that returns one table or several."""
 
     @click.option("--format", type=click.Choice(FORMATS), default="table", help="How to print the rows.")
     @functools.wraps(command)
     def printing(format: str, **arguments: Any) -> None:
+        _import_driver_alone()
         result = command(**arguments)
         tables = [result] if isinstance(result, Table) else result
         show(tables, format)

@@ -1,6 +1,7 @@
 """The node properties that scores become: the papers' own, and the credit that others earn from them."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -55,11 +56,11 @@ class Properties:
 
     def write(self, scores: Sequence[str]) -> None:
         graph = self.scope.graph
-        writeback.write_properties(graph, self.scope.nodes, self.columns["papers"])
-        for kind, credit in self.credits.items():
-            writeback.write_properties(graph, credit.nodes, self.columns[kind])
-        if self.scope.field is None:
-            writeback.index_scores(graph, scores)
+        # A field's leaders are found through its papers, so only the corpus's scores have indexes.
+        with nullcontext() if self.scope.field else writeback.reindexing(graph, scores):
+            writeback.write_properties(graph, self.scope.nodes, self.columns["papers"])
+            for kind, credit in self.credits.items():
+                writeback.write_properties(graph, credit.nodes, self.columns[kind])
 
 
 def settled(scores: Floats) -> Floats:

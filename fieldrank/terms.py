@@ -1,6 +1,6 @@
 """Search terms as regular expressions that match whole words, whatever the hyphens, case, accents or number.
 
-The patterns are in Java's syntax, because Neo4j runs them.
+The patterns are in RE2's syntax, for pyarrow, which is several times faster at them than Neo4j.
 """
 
 import re
@@ -13,8 +13,8 @@ from fieldrank.errors import RequestError
 
 LONGEST_TERM = 200
 
-_HYPHEN = r"\-\u00ad\u2010-\u2015"
-_BETWEEN_WORDS = rf"[{_HYPHEN}\s\u00a0_/.&'\u2019]{{0,3}}"
+_HYPHEN = "\\-\u00ad\u2010-\u2015"
+_BETWEEN_WORDS = f"[{_HYPHEN}\\s\u00a0_/.&'\u2019]{{0,3}}"
 _INSIDE_SHORT_PART = rf"[{_HYPHEN}]?"
 _INSIDE_WORD = rf"[{_HYPHEN} ]?"
 _SHORTEST_PART = 3
@@ -42,8 +42,8 @@ _IRREGULAR = [
 
 
 def pattern(terms: Iterable[str]) -> str:
-    """Matches the whole of a text that holds any of the terms."""
-    return rf"(?s).*?(?:{'|'.join(map(_term, terms))})(?![\p{{L}}\p{{N}}]|\+\+|#).*"
+    """Finds any of the terms in a text."""
+    return rf"(?:^|[^\pL\pN])(?:{'|'.join(map(_term, terms))})(?:\+?(?:$|[^\pL\pN+#])|\+[\pL\pN])"
 
 
 def words(term: str) -> list[str]:
@@ -77,23 +77,18 @@ def _term(term: str) -> str:
         raise RequestError(f"A search term may have {LONGEST_TERM} characters, and one has {len(term)}.")
     if not (found := words(term)):
         raise RequestError(f"The search term {term!r} holds no letter or digit.")
-    # Looking behind only after the first letter has matched keeps a scan of all abstracts quick.
-    rest = _BETWEEN_WORDS.join(_word(word, skip=int(place == 0)) for place, word in enumerate(found))
-    return rf"{_letter(found[0][0])}(?<![\p{{L}}\p{{N}}].){rest}"
+    return _BETWEEN_WORDS.join(
+        f"(?:{'|'.join(map(_spelling, sorted(number_forms(word))))})" for word in found
+    )
 
 
-def _word(word: str, skip: int) -> str:
+def _spelling(form: str) -> str:
     """`treemap` may be written `tree-map` or `tree map`, but `notable` is not `no table`."""
-    spellings = []
-    for form in sorted(form for form in number_forms(word) if form[:skip] == word[:skip]):
-        parts = []
-        for place in range(skip, len(form)):
-            if place:
-                is_long = _SHORTEST_PART <= place <= len(form) - _SHORTEST_PART
-                parts.append(_INSIDE_WORD if is_long else _INSIDE_SHORT_PART)
-            parts.append(_letter(form[place]))
-        spellings.append("".join(parts))
-    return f"(?:{'|'.join(spellings)})"
+    parts = [_letter(form[0])]
+    for place in range(1, len(form)):
+        is_long = _SHORTEST_PART <= place <= len(form) - _SHORTEST_PART
+        parts += [_INSIDE_WORD if is_long else _INSIDE_SHORT_PART, _letter(form[place])]
+    return "".join(parts)
 
 
 def _letter(letter: str) -> str:

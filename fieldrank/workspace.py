@@ -17,9 +17,9 @@ class Workspace:
     """Connects when `graph` is first used, and starts the managed server if it is not running."""
 
     def __init__(self, home: Path | None = None) -> None:
-        self.settings = Settings()
-        self.home = (home or self.settings.fieldrank_home).expanduser().resolve()
-        self.cache = self.settings.fieldrank_cache.expanduser().resolve()
+        self.settings = Settings.from_environment()
+        self.home = Path(home or self.settings.fieldrank_home).expanduser().resolve()
+        self.cache = Path(self.settings.fieldrank_cache).expanduser().resolve()
         managed = LocalServer(self.home, self.cache, self.settings.fieldrank_heap)
         self.server = None if self.settings.neo4j_uri else managed
         """The managed server, or None where `NEO4J_URI` names the user's own."""
@@ -41,8 +41,9 @@ class Workspace:
         if self.server:
             return self.server.start()
         settings = self.settings
-        password = settings.neo4j_password.get_secret_value()
-        return Address(str(settings.neo4j_uri), settings.neo4j_username, password, settings.neo4j_database)
+        return Address(
+            str(settings.neo4j_uri), settings.neo4j_username, settings.neo4j_password, settings.neo4j_database
+        )
 
     @property
     def graph(self) -> Graph:

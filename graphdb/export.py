@@ -60,15 +60,27 @@ def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[R
         pool.shutdown(cancel_futures=True)
 
 
-def columns(graph: Graph, query: str, nodes: NDArray[Any], schema: pa.Schema, **parameters: Any) -> pa.Table:
-    """Runs a query that returns one row of lists, with `$nodes` set to each chunk of `nodes`."""
+def columns(
+    graph: Graph,
+    query: str,
+    nodes: NDArray[Any],
+    schema: pa.Schema,
+    reduce: Callable[[pa.Table], pa.Table] = lambda chunk: chunk,
+    **parameters: Any,
+) -> pa.Table:
+    """Runs a query that returns one row of lists, with `$nodes` set to each chunk of `nodes`.
+
+    `reduce` may shrink each chunk as it arrives.
+    """
     ordered = np.sort(nodes)
 
-    def fetch(start: int) -> pa.RecordBatch:
+    def fetch(start: int) -> pa.Table:
         [lists] = graph.read(query, nodes=ordered[start : start + CHUNK].tolist(), **parameters)
-        return pa.RecordBatch.from_pydict(lists, schema)
+        return reduce(pa.Table.from_pydict(lists, schema))
 
-    return pa.Table.from_batches(in_parallel(fetch, range(0, len(ordered), CHUNK)), schema)
+    return pa.concat_tables(
+        in_parallel(fetch, range(0, len(ordered), CHUNK)) or [reduce(schema.empty_table())]
+    )
 
 
 def column(

@@ -1,6 +1,8 @@
 """Scores onto nodes, and the indexes that make their leaders quick to read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -25,16 +27,25 @@ def write_properties(graph: Graph, nodes: Nodes, columns: Mapping[str, NDArray[A
         in_parallel(write, range(0, len(nodes), BATCH_SIZE))
 
 
-def index_scores(graph: Graph, scores: Iterable[str]) -> None:
-    with graph.explained(), graph.session() as session, session.begin_transaction() as transaction:
-        for score in scores:
-            transaction.run(cypher.text("rankings/index_papers", score))
-            transaction.run(cypher.text("rankings/index_authors", score))
+@contextmanager
+def reindexing(graph: Graph, scores: Sequence[str]) -> Iterator[None]:
+    """Takes the scores' indexes away while the block writes them, and then builds them."""
+    _change_indexes(graph, "drop_index", scores)
+    yield
+    _change_indexes(graph, "index", scores)
     graph.read("rankings/await_indexes")
 
 
+def _change_indexes(graph: Graph, change: str, scores: Sequence[str]) -> None:
+    """The indexes of one transaction are filled by one scan."""
+    with graph.explained(), graph.session() as session, session.begin_transaction() as transaction:
+        for score, nodes in product(scores, ("papers", "authors")):
+            transaction.run(cypher.text(f"rankings/{change}_{nodes}", score))
+
+
 def _values(column: NDArray[Any]) -> list[Any]:
-    if column.ndim == 1 and column.dtype.kind == "f" and (missing := np.isnan(column)).any():
-        column = column.astype(object)
-        column[missing] = None
-    return column.tolist()
+    missing = np.isnan(column if column.ndim == 1 else column[:, 0])
+    if not missing.any():
+        return column.tolist()
+    present = iter(column[~missing].tolist())
+    return [None if is_missing else next(present) for is_missing in missing.tolist()]

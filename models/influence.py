@@ -1,6 +1,8 @@
 """Lasting influence: how long and how widely others cite a paper, against the best of its year."""
 
-import numba
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from models.cohorts import ages
@@ -11,6 +13,7 @@ UNVOUCHED = 0.25
 BEST_SHARE = 0.2
 SMALLEST_COHORT = 30
 PRIOR = 2.0
+_FEW_STEPS = 50_000
 
 
 def influence(corpus: Corpus) -> Floats:
@@ -82,11 +85,19 @@ def repeats(corpus: Corpus, age: Ints) -> Ints:
     starts = corpus.first_references
     counts = np.ones(len(corpus.cited), np.int32)
     tallies = np.full((corpus.papers, 2), -1, np.int32)
-    _count_repeats(careers >> 32, starts[papers], starts[papers + 1], corpus.cited, tallies, counts)
+    # Loading numba takes longer than a few citations do in plain Python, as when one paper is explained.
+    count = _count_repeats if (starts[papers + 1] - starts[papers]).sum() < _FEW_STEPS else _compiled()
+    count(careers >> 32, starts[papers], starts[papers + 1], corpus.cited, tallies, counts)
     return counts
 
 
-@numba.njit(cache=True)
+@cache
+def _compiled() -> Callable[..., None]:
+    import numba
+
+    return numba.njit(cache=True)(_count_repeats)
+
+
 def _count_repeats(authors: Ints, starts: Ints, ends: Ints, cited: Ints, tallies: Ints, counts: Ints) -> None:
     """Walks through each career in turn. A paper's tally is the last author to cite it, and how often."""
     for entry in range(len(authors)):

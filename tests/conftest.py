@@ -24,6 +24,8 @@ for name in [
 # Test servers live too briefly for the optimizing compiler to repay its time.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 os.environ.setdefault("FIELDRANK_HEAP", "1g")
+# Threads that spin while they wait would starve the other test process.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -39,7 +39,7 @@ def run(cli, arguments):
 
 def parse(arguments):
     """Raises where a command or an option does not exist."""
-    command, context = application, click.Context(application)
+    command = application
     while isinstance(command, click.Group) and arguments:
         if arguments[0] in command.commands:
             command, arguments = command.commands[arguments[0]], arguments[1:]
@@ -47,7 +47,7 @@ def parse(arguments):
             command = command.commands["all"]
         else:
             break
-    _, left, _ = command.make_parser(context).parse_args(list(arguments))
+    _, left, _ = command.make_parser(click.Context(command)).parse_args(list(arguments))
     assert not left
 
 

@@ -1,3 +1,3 @@
-// The venues whose name matches a pattern.
-MATCH (venue:Venue) WHERE venue.name =~ $pattern
-RETURN collect(id(venue)) AS nodes
+// The name of every venue, as columns.
+MATCH (venue:Venue) WHERE venue.name IS NOT NULL
+RETURN collect(id(venue)) AS node, collect(venue.name) AS text

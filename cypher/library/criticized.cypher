@@ -1,6 +1,8 @@
 // The papers that are cited negatively most often, with one such sentence. Only full texts can show this.
 // $field = null  A field's name, or null for the whole corpus
 // $limit = 10  How many rows
+// The index on classes comes with the first full text. Until then there is nothing to look for.
+WITH COUNT { (:FieldrankDocument) } + COUNT { (:FieldrankCitation) } AS texts WHERE texts > 0
 MATCH ()-[citation:CITES {citation_class: 0}]->(paper)
 WHERE $field IS NULL OR EXISTS { (paper)-[:IN_FIELD]->(:Field {name: $field}) }
 WITH paper, citation ORDER BY citation.local_factor

@@ -49,7 +49,9 @@ def report(
             )
         own = None
         if subject:
-            own = np.array(graph.read("explain/node", node=subject.node, field=scope.field)[0]["papers"])
+            own = np.array(
+                graph.read("explain/node", node=subject.node, property=ranking.property)[0]["papers"]
+            )
             if not len(own):
                 raise RequestError(f"{subject.name} has no paper in the field {scope.field}.")
         compared = sections.rivals(scope, ranking, subject, named)

@@ -1,9 +1,8 @@
-"""Phocus's academic influential factor (Zhang and Wu 2022, section 3.4)."""
+"""Phocus's academic influential factor (section 3.4)."""
 
 import numpy as np
 
 from models.corpus import Corpus, Floats
-from models.flow import settle
 
 DAMPING = 0.85
 
@@ -18,6 +17,8 @@ def propagate(corpus: Corpus, levels: int | None = None) -> Floats:
     `levels=1` counts primary citations only, and `levels=2` secondary ones too (section 4.1).
     """
     if levels is None:
+        from models.flow import settle
+
         return settle(corpus, np.ones(corpus.papers), _shares(corpus), corpus.local_factors)
     scores: Floats = np.zeros(corpus.papers)
     for _ in range(levels):

@@ -7,15 +7,14 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import closing, nullcontext
+from contextlib import closing
 
 import psutil
 import pytest
 
 from fieldrank import generated
 from fieldrank.workspace import Workspace
-from graphdb import distribution, rankings
-from graphdb.errors import DatabaseError
+from graphdb import distribution, rankings, records
 from graphdb.server import LocalServer
 
 RANK = ["rank", "--force", "--method=citations", "--method=pagerank", "--method=kshell"]
@@ -103,8 +102,7 @@ def test_a_killed_ranking_leaves_the_old_scores_or_says_that_it_is_unfinished(vi
         else:
             process.kill()
             process.communicate()
-        with pytest.raises(DatabaseError) if killed == "server" else nullcontext(), graph.explained():
-            blocker.rollback()
+        blocker.close()
     victim.disconnect()
     if rankings.of_field(victim.graph, None)["pagerank"].finished:
         assert stage != "Writing the scores"
@@ -265,3 +263,46 @@ def test_the_doctor_passes_a_sound_setup(victim, cli_for):
     checks = {row["check"]: row["status"] for row in cli_for(victim).rows("doctor")}
     assert {"java", "neo4j", "server", "database", "libraries"} <= checks.keys()
     assert set(checks.values()) == {"ok"}
+
+
+def test_a_first_load_completes_after_a_kill_at_each_stage(new_workspace, cli_for, dump):
+    workspace, path = new_workspace(), dump({"a": {"references": ["b"]}, "b": {}})
+    folder = workspace.server.folder
+
+    def importer(process):
+        await_line(process, "Importing")
+        await_truth((folder / "data.unfinished/databases").exists)
+        return psutil.Process(process.pid).children()[0]
+
+    importer(process := begin(workspace.home, "load", path)).kill()
+    assert "`database import` failed" in failure(process)
+    assert workspace.server.is_new
+
+    orphan = importer(process := begin(workspace.home, "load", path))
+    orphan.suspend()
+    process.kill()
+    process.communicate()
+
+    process = begin(workspace.home, "load", path)
+    await_line(process, "Indexing")
+    workspace.server.process().kill()
+    assert "Neo4j" in failure(process)
+    assert not orphan.is_running() or orphan.status() == psutil.STATUS_ZOMBIE
+
+    cli = cli_for(workspace)
+    assert "is unfinished" in cli("stats", fails=True).stderr
+    cli("load", path)
+    assert cli.rows("stats")[0]["citations"] == 1
+    workspace.server.stop()
+
+
+def test_a_later_load_completes_after_the_server_is_killed(victim, cli_for, dump):
+    cli, path = cli_for(victim), dump({f"p{number}": {"references": ["p0"]} for number in range(3000)})
+    victim.disconnect()
+    process = begin(victim.home, "load", path)
+    await_truth(lambda: (state := records.state(victim.graph)) and state.changing)
+    victim.server.process().kill()
+    failure(process)
+    assert "is unfinished" in cli("top", fails=True).stderr
+    cli("load", path)
+    assert [cli.rows("stats")[0][count] for count in ("papers", "citations")] == [3000, 2999]

@@ -1,5 +1,6 @@
 import random
 
+import pyarrow.compute as pc
 import pytest
 
 from fieldrank import terms
@@ -39,24 +40,22 @@ MISSES = [
 ]
 
 
-def holds(workspace, cases):
-    rows = [[terms.pattern([term]), text] for term, text in cases]
-    query = "UNWIND $rows AS row RETURN row[1] =~ row[0] AS found"
-    return [row["found"] for row in workspace.graph.run(query, {"rows": rows}, write=False)]
+def holds(cases):
+    return [pc.match_substring_regex(text, terms.pattern([term])).as_py() for term, text in cases]
 
 
-def test_terms_match_whole_words_in_any_spelling(workspace):
+def test_terms_match_whole_words_in_any_spelling():
     cases = MATCHES + MISSES
-    assert [case for case, found in zip(cases, holds(workspace, cases), strict=True) if found] == MATCHES
+    assert [case for case, found in zip(cases, holds(cases), strict=True) if found] == MATCHES
 
 
-def test_any_term_finds_itself(workspace):
+def test_any_term_finds_itself():
     chance = random.Random(1)
     typed = [
         "".join(chance.choices("abesxyZéßñЖ19 -.[]\\^$*?(|'\"`", k=chance.randint(0, 9))) for _ in range(200)
     ]
     cases = [(f"w{text}", f"before {' '.join(terms.words(f'w{text}'))} after") for text in typed]
-    assert all(holds(workspace, cases))
+    assert all(holds(cases))
 
 
 @pytest.fixture

@@ -42,6 +42,7 @@ def test_each_query_gives_the_answer_worked_by_hand_and_uses_an_index(cli, dump,
     cli("load", dump(PAPERS))
     reading = {"citation_class": 0, "local_factor": -0.5, "score": 0.5, "sentences": ["It fails."]}
     write_evidence(workspace.graph, [{"citing": "aminer:twig", "cited": "aminer:root", **reading}])
+    workspace.graph.run("CREATE (:FieldrankDocument)", {}, write=True)
     cli("rank", "--method", "citations", "--method", "pagerank")
     assert {name for name, *_ in ANSWERS} | {"similar"} == set(library.queries())
     for name, given, column, expected in ANSWERS:
