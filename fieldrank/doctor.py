@@ -18,7 +18,7 @@ from graphdb.java import find_java
 
 _GIGABYTE = 2**30
 _LEAST_DISK, _LEAST_MEMORY = 2, 3
-_LIBRARIES = "import models.gaepim.training, models.momentum, graphdb.projection, fieldrank.loading.load"
+_LIBRARIES = "import fieldrank.run; fieldrank.run.import_libraries()"
 
 
 def doctor(workspace: Workspace) -> Table:

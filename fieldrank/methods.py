@@ -3,6 +3,7 @@
 Each function imports what it needs, so that the table loads at once.
 """
 
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -61,6 +62,12 @@ class Method:
     network: bool = False
     """Whether it ranks the undirected network of papers, organizations and venues."""
     random: bool = False
+
+
+def import_libraries() -> None:
+    """Imports the GDS client, LightGBM, numba, torch and DGL, which takes seconds."""
+    for module in ("graphdb.projection", "models.momentum", "models.walks.ranking", "models.gaepim.training"):
+        importlib.import_module(module)
 
 
 def _citations(scope: "Scope", seed: int) -> Scored:

@@ -7,7 +7,7 @@ from typing import Any
 from fieldrank import fields
 from fieldrank.errors import RequestError
 from fieldrank.loading.load import load
-from fieldrank.methods import DEFAULT_METHOD
+from fieldrank.methods import DEFAULT_METHOD, import_libraries
 from fieldrank.progress import log
 from fieldrank.rank import rank
 from fieldrank.table import Table
@@ -30,6 +30,8 @@ def run(
         fields.check_name(field)
     if rules and not rules.keys() & {"keywords", "venues", "years"}:
         raise RequestError("Exclusions and --exact need a --keyword, a --venue or --years.")
+    if workspace.server and not methods:
+        workspace.server.while_starting = import_libraries
     with workspace.writing():
         _tell(load(workspace, paths))
         if rules:

@@ -235,9 +235,9 @@ class Scope:
         """The title or name of each node of the network."""
         return self.titles + export.texts(self.graph, self.network_nodes[len(self.nodes) :], "name")
 
-    @cached_property
+    @property
     def vectors(self) -> Floats:
-        """RoBERTa's embedding of each node's text."""
+        """RoBERTa's embedding of each node's text. They are large, and quick to read again, so not kept."""
         from fieldrank.features import text_vectors
 
         return text_vectors(self.workspace.cache, self.texts)

@@ -7,7 +7,7 @@ import secrets
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -43,6 +43,8 @@ class LocalServer:
         self.cache = cache
         self.heap = heap
         self.log_file = self.folder / "logs/neo4j.log"
+        self.while_starting: Callable[[], object] = lambda: None
+        """Work that can be done in the seconds that Java takes to start."""
         self._data = self.folder / "data"
         self._lock = FileLock(home / "server.lock")
 
@@ -180,6 +182,7 @@ class LocalServer:
                     stderr=output,
                     start_new_session=True,
                 )
+            self.while_starting()
             if self._wait_for(process):
                 log.info("Neo4j keeps running after this command. Stop it with `fieldrank db stop`.")
                 return

@@ -30,7 +30,8 @@ def write_properties(graph: Graph, nodes: Nodes, columns: Mapping[str, NDArray[A
 @contextmanager
 def reindexing(graph: Graph, scores: Sequence[str]) -> Iterator[None]:
     """Takes the scores' indexes away while the block writes them, and then builds them."""
-    _change_indexes(graph, "drop_index", scores)
+    present = {row["name"] for row in graph.read("load/indexes")}
+    _change_indexes(graph, "drop_index", [score for score in scores if f"{score}_of_papers" in present])
     yield
     _change_indexes(graph, "index", scores)
     graph.read("rankings/await_indexes")

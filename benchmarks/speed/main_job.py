@@ -20,7 +20,8 @@ from graphdb import distribution
 from graphdb.address import Address
 from models.network import EDGE_TYPES, Edges, Network
 
-EPOCHS = 100
+EPOCHS = 35
+"""About what PyTorch Geometric needs to reach our held-out AUC."""
 
 _JOIN = """
     MATCH (p:Paper)-[:AFFILIATED_WITH]->(raw:Organization)

@@ -101,7 +101,7 @@ def _template() -> jinja2.Template:
         "readable": readable,
         "columns": shown_columns,
         "doi_address": lambda doi: f"https://doi.org/{quote(doi)}",
-        "for_readers": lambda note: note.replace("`", ""),
+        "for_readers": lambda note: note.replace("`", "").replace("_", " "),
     }
     return environment.get_template(
         "report.html", globals={"width": field_map.WIDTH, "height": field_map.HEIGHT}

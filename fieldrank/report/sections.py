@@ -79,7 +79,8 @@ def over_time(scope: Scope, ranking: Ranking, ids: Sequence[str]) -> Table:
             within = values * ((start <= years) & (years <= end))
             earned = 100 * (credit.shares @ within) / (within.sum() or 1)
             shares = {
-                name: float(earned[at]) if at >= 0 else 0.0 for name, at in zip(names, places, strict=True)
+                name: round(float(earned[at]), 1) if at >= 0 else 0.0
+                for name, at in zip(names, places, strict=True)
             }
             rows.append({"period": f"{start}–{end}" if start < end else str(end), **shares})
     note = "Credit is fractional. The last two years are left out: their papers are too recent to judge."
