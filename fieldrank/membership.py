@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -62,7 +63,7 @@ def _within(graph: Graph, nodes: Nodes, definition: Definition) -> Nodes:
     if not definition.venues and not definition.years:
         return nodes
     venues = [node for name in definition.venues for node in _venues(graph, name)]
-    limits = {"venues": venues or None, "years": definition.years or None}
+    limits: dict[str, Any] = {"venues": venues or None, "years": definition.years or None}
     return export.columns(graph, "fields/within", nodes, _NODES, **limits)["node"].to_numpy()
 
 

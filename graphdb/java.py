@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import ssl
+import struct
 import subprocess
 from pathlib import Path
 
@@ -94,16 +95,14 @@ def _install(cache: Path) -> Path:
 
 def _trust_options(folder: Path) -> list[str]:
     """Makes conda-forge's Java trust what this machine trusts, such as a proxy's private authority."""
-    from cryptography import x509
-    from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, pkcs12
-
-    authorities = [
-        pkcs12.PKCS12Certificate(x509.load_der_x509_certificate(der), b"%d" % number)
-        for number, der in enumerate(ssl.create_default_context().get_ca_certs(binary_form=True))
-    ]
+    authorities = ssl.create_default_context().get_ca_certs(binary_form=True)
     if not authorities:
         return []
-    # The store holds public certificates only, but Java reads none without a password.
-    store = folder / "authorities.p12"
-    store.write_bytes(pkcs12.serialize_java_truststore(authorities, BestAvailableEncryption(b"public")))
-    return [f"-Djavax.net.ssl.trustStore={store}", "-Djavax.net.ssl.trustStorePassword=public"]
+    # Java reads no PEM file. JKS is a header, then each certificate's tag, name, date, type and length.
+    entries = (
+        struct.pack(">IH8sQH5sI", 2, 8, b"%08d" % number, 0, 5, b"X.509", len(der)) + der
+        for number, der in enumerate(authorities)
+    )
+    store = folder / "authorities.jks"
+    store.write_bytes(struct.pack(">III", 0xFEEDFEED, 2, len(authorities)) + b"".join(entries))
+    return [f"-Djavax.net.ssl.trustStore={store}"]

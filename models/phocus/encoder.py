@@ -93,7 +93,7 @@ class Encoder:
         present = torch.tensor([[i < len(row.ids) for i in range(width)] for row in rows], device=self.device)
         states = self.model(ids, attention_mask=present).last_hidden_state.float()
         mean = (states * present[..., None]).sum(1) / present.sum(1, keepdim=True)
-        target = ids.eq(self.tokenizer.token_to_id(TARGET)).int().argmax(1)
+        target = ids.eq(self.tokenizer.encode(TARGET, add_special_tokens=False).ids[0]).int().argmax(1)
         return torch.cat([mean, states[torch.arange(len(rows)), target]], 1)
 
 
