@@ -84,7 +84,7 @@ def starmap(
 def _start() -> subprocess.Popen[bytes]:
     # A session of its own keeps Ctrl-C from the worker. The parent gets it, and ends the worker.
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-m", __name__, str(os.getpid())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,
@@ -115,10 +115,11 @@ class _WithoutPandas:
             raise ModuleNotFoundError("Workers do without pandas.", name=name)
 
 
-def _serve() -> None:
+def _serve(parent: int) -> None:
+    """The parent names itself, because it may have died before this process has started."""
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     sys.meta_path.insert(0, _WithoutPandas())
-    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     gc.disable()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
@@ -141,4 +142,4 @@ def _end_with(parent: int) -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(int(sys.argv[1]))
