@@ -1,6 +1,6 @@
 """Times every feature beside its peer, on a small input, on CHI, and on ten times CHI.
 
-Run it on a machine that does nothing else. It prints a Markdown table as it goes.
+Run it on a Linux machine that does nothing else. It prints a Markdown table as it goes.
 """
 
 import re
@@ -32,7 +32,7 @@ def _row(case: Case, size: str, ours: Timing, peer: Timing | None) -> str:
             case.peer_name,
             f"{peer.seconds:.3g}",
             f"{peer.megabytes:,.0f}",
-            f"{peer.seconds / ours.seconds:.1f}×",
+            f"{peer.seconds / ours.seconds:.3g}×",
             target,
         ]
     else:

@@ -56,9 +56,9 @@ def _measure(module: str, place: str, side: str, size: str, folder: str, result:
         began = time.perf_counter()
         note = work.run()
         times.append(time.perf_counter() - began)
-    kilobytes = max(
-        resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    )
+    # This process's own `ru_maxrss` would start at its parent's.
+    own = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    kilobytes = max(int(own), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
     timing = Timing(
         statistics.median(times) * work.scale, kilobytes / 1000, note if isinstance(note, str) else ""
     )
