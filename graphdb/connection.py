@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
@@ -13,7 +13,14 @@ from graphdb.address import Address
 from graphdb.errors import DatabaseError, with_advice
 
 Row = dict[str, Any]
+Item = TypeVar("Item")
 BATCH_SIZE = 5000
+
+
+def batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
 
 
 class Graph:
@@ -42,8 +49,7 @@ class Graph:
 
     def write_batches(self, name: str, rows: Iterable[Any], /, **parameters: Any) -> None:
         """Runs the query with `$rows` set to each batch, one transaction a batch."""
-        remaining = iter(rows)
-        while batch := list(islice(remaining, BATCH_SIZE)):
+        for batch in batches(rows):
             self.write(name, rows=batch, **parameters)
 
     def stream(self, name: str, /, score: str | None = None, **parameters: Any) -> Iterator[Row]:

@@ -8,6 +8,7 @@ import msgspec
 from etl.errors import InputError
 from etl.fulltext.document import Document, Reference
 from etl.names import fold
+from fieldrank.files import replacing
 
 
 class Correction(msgspec.Struct):
@@ -42,11 +43,9 @@ def saved_corrections(home: Path, document: Document) -> Corrections:
 def save_corrections(home: Path, document: Document, corrections: Corrections) -> None:
     path = _file(home, document)
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".unfinished")
-    unfinished.write_bytes(
-        msgspec.json.format(msgspec.json.encode(saved_corrections(home, document) | corrections))
-    )
-    unfinished.replace(path)
+    with replacing(path) as unfinished:
+        merged = saved_corrections(home, document) | corrections
+        unfinished.write_bytes(msgspec.json.format(msgspec.json.encode(merged)))
 
 
 def _file(home: Path, document: Document) -> Path:

@@ -14,8 +14,8 @@ from etl.retractions import is_retraction_list, read_retractions
 from etl.staging import FileReport, Staged, estimate_text_bytes, stage
 from fieldrank.errors import RequestError
 from fieldrank.progress import step
-from graphdb.connection import Graph, Row
-from graphdb.load.stored import batches, table_rows
+from graphdb.connection import Graph, Row, batches
+from graphdb.load.stored import table_rows
 
 _DISK_PER_TEXT_BYTE = 1.0
 """The least that a load needs. How much more shows once the records are staged."""

@@ -14,9 +14,9 @@ from operator import itemgetter
 import msgspec
 from duckdb import DuckDBPyConnection
 
-from graphdb.connection import BATCH_SIZE, Graph, Row
+from graphdb.connection import BATCH_SIZE, Graph, Row, batches
 from graphdb.load.differences import by_key
-from graphdb.load.stored import batches, table_rows
+from graphdb.load.stored import table_rows
 from graphdb.schema import ALIAS_OF, CITES, NODES, PAPER, RELATIONSHIPS, Node
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from graphdb.connection import Graph
-from graphdb.load.stored import batches, keys
+from graphdb.connection import Graph, batches
+from graphdb.load.stored import keys
 from graphdb.schema import CITES, NODES, PAPER, PUBLISHED_IN, WROTE, Relationship
 
 

@@ -7,17 +7,15 @@ read only for the papers that a change can reach.
 import gc
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice
-from typing import Any, TypeVar
+from itertools import accumulate, chain
+from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from graphdb import export
-from graphdb.connection import BATCH_SIZE, Graph, Row
+from graphdb.connection import BATCH_SIZE, Graph, Row, batches
 from graphdb.schema import CITES, NODES, PAPER, WROTE, Properties
-
-Item = TypeVar("Item")
 
 _TYPES = {
     "string": pa.string(),
@@ -51,12 +49,6 @@ _DETAILS = [
     pa.field("text_references", pa.int32()),
     _links("CITES", CITES.properties, _AS_JSON),
 ]
-
-
-def batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def table_rows(tables: DuckDBPyConnection, query: str) -> Iterator[Row]:
