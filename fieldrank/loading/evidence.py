@@ -8,8 +8,7 @@ import numpy as np
 
 from etl.graph.bylines import number_names
 from fieldrank.progress import log, step
-from graphdb.connection import Graph, Row
-from graphdb.load.stored import batches
+from graphdb.connection import Graph, Row, batches
 from models.errors import ModelError
 from models.phocus.mentions import CitedWork, Mention
 
