@@ -10,8 +10,8 @@ import pandas as pd
 from fieldrank import compare, fields, library
 from fieldrank.citations import citations
 from fieldrank.evaluation.backtest import backtest
-from fieldrank.evaluation.experiments import experiments
-from fieldrank.evaluation.experiments_design import Design
+from fieldrank.evaluation.experiments.design import Design
+from fieldrank.evaluation.experiments.tables import experiments
 from fieldrank.evaluation.truth import against_list
 from fieldrank.explain import explain
 from fieldrank.exports.export import export
@@ -150,7 +150,7 @@ class Fieldrank:
         self, experiment: str, *, field: str | None = None, design: Design | None = None
     ) -> pd.DataFrame:
         """One of GAEPIM's experiments: network, robustness, cascade, seeds or ablation."""
-        return pd.concat(map(_frame, experiments(self.workspace, [experiment], field, design).values()))
+        return _frame(experiments(self.workspace, [experiment], field, design)[experiment])
 
     def evaluate_truth(self, path: File, methods: Texts = (), *, field: str | None = None) -> pd.DataFrame:
         """Each method's average precision against a CSV list of important papers."""

@@ -13,8 +13,8 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.case import SIZES, Case, Work
-from fieldrank.evaluation import experiments_measures as measures
-from fieldrank.evaluation.experiments_design import (
+from fieldrank.evaluation.experiments import measures
+from fieldrank.evaluation.experiments.design import (
     PAPERS_METHODS,
     PROBABILITIES,
     SEED_SET_PROBABILITIES,

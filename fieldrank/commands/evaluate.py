@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from fieldrank.evaluation.experiments_design import AUTOENCODERS, EXPERIMENTS, PAPERS_METHODS, Design
+from fieldrank.evaluation.experiments.design import AUTOENCODERS, EXPERIMENTS, PAPERS_METHODS, Design
 from fieldrank.options import (
     FILE,
     METHOD,
@@ -75,14 +75,14 @@ _ANY_METHOD = _methods(METHOD, PAPERS_METHODS)
 def _add_experiment(name: str, summary: str, example: str, options: Sequence[Any]) -> None:
     @prints_tables
     def command(field: str | None, plots: Path | None = None, **design: Any) -> list[Table]:
-        from fieldrank.evaluation.experiments import experiments
-        from fieldrank.evaluation.experiments_digest import digest
+        from fieldrank.evaluation.experiments.digest import digest
+        from fieldrank.evaluation.experiments.tables import experiments
 
         if plots:
             plots.mkdir(parents=True, exist_ok=True)
         tables = experiments(workspace(), EXPERIMENTS if name == "all" else [name], field, Design(**design))
         if plots:
-            from fieldrank.evaluation.plots import write_plots
+            from fieldrank.evaluation.experiments.plots import write_plots
 
             write_plots({f"{field}-{key}" if field else key: table for key, table in tables.items()}, plots)
         if click.get_current_context().params["format"] == "table":

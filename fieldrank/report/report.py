@@ -14,7 +14,7 @@ import numpy as np
 from fieldrank import compare, generated, lookup, scores
 from fieldrank.errors import RequestError
 from fieldrank.evaluation import results
-from fieldrank.evaluation.experiments_digest import digest
+from fieldrank.evaluation.experiments.digest import digest
 from fieldrank.exports.selection import Selection
 from fieldrank.files import check_target, replacing
 from fieldrank.output import readable, shown_columns
@@ -109,7 +109,7 @@ def _template() -> jinja2.Template:
 
 
 def _evaluation(table: Table) -> dict[str, Any]:
-    from fieldrank.evaluation.plots import figure
+    from fieldrank.evaluation.experiments.plots import figure
 
     picture = io.BytesIO()
     if drawn := figure(table):

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from fieldrank.evaluation.experiments_design import PROBABILITIES, SEED_SET_PROBABILITIES
+from fieldrank.evaluation.experiments.design import PROBABILITIES, SEED_SET_PROBABILITIES
 from models.corpus import Floats, Ints
 from models.evaluation.cascade import spread_by_probability, spread_by_size
 from models.evaluation.intervals import mean_interval

@@ -11,8 +11,8 @@ from matplotlib.collections import FillBetweenPolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from fieldrank.evaluation.experiments_design import PAPERS_METHODS, YARDSTICKS
-from fieldrank.evaluation.experiments_digest import is_experiment
+from fieldrank.evaluation.experiments.design import PAPERS_METHODS, YARDSTICKS
+from fieldrank.evaluation.experiments.digest import is_experiment
 from fieldrank.methods import METHODS
 from fieldrank.progress import log
 from fieldrank.table import Table

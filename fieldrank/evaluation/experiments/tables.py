@@ -1,13 +1,13 @@
-"""The experiments of GAEPIM's section 4, as tables."""
+"""Runs the experiments, and gives each a title and its notes."""
 
 from collections.abc import Callable, Sequence
 
 from fieldrank.errors import RequestError
-from fieldrank.evaluation import experiments_measures as measures
 from fieldrank.evaluation import results
-from fieldrank.evaluation.experiments_design import AUTOENCODERS, EXPERIMENTS, YARDSTICKS, Design
-from fieldrank.evaluation.experiments_measures import Entrants
-from fieldrank.evaluation.experiments_orders import VARIANTS, Orders
+from fieldrank.evaluation.experiments import measures
+from fieldrank.evaluation.experiments.design import AUTOENCODERS, EXPERIMENTS, YARDSTICKS, Design
+from fieldrank.evaluation.experiments.measures import Entrants
+from fieldrank.evaluation.experiments.orders import VARIANTS, Orders
 from fieldrank.progress import log, step
 from fieldrank.scope import Scope
 from fieldrank.table import Table

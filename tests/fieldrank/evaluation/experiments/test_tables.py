@@ -5,9 +5,9 @@ from matplotlib.image import imread
 
 from fieldrank.errors import RequestError
 from fieldrank.evaluation import results
-from fieldrank.evaluation.experiments import experiments
-from fieldrank.evaluation.experiments_design import EXPERIMENTS, PAPERS_METHODS, YARDSTICKS, Design
-from fieldrank.evaluation.experiments_orders import VARIANTS, Orders
+from fieldrank.evaluation.experiments.design import EXPERIMENTS, PAPERS_METHODS, YARDSTICKS, Design
+from fieldrank.evaluation.experiments.orders import VARIANTS, Orders
+from fieldrank.evaluation.experiments.tables import experiments
 from fieldrank.scope import Scope
 
 QUICK = ("--runs", 2, "--trials", 8)

@@ -2,9 +2,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from fieldrank.evaluation import experiments_measures as measures
-from fieldrank.evaluation.experiments_digest import digest
-from fieldrank.evaluation.plots import figure
+from fieldrank.evaluation.experiments import measures
+from fieldrank.evaluation.experiments.digest import digest
+from fieldrank.evaluation.experiments.plots import figure
 from fieldrank.table import Table
 
 STAR = {"whole": nx.to_scipy_sparse_array(nx.star_graph(100))}

@@ -7,7 +7,7 @@ import numpy as np
 
 from fieldrank.errors import RequestError
 from fieldrank.evaluation.contenders import current
-from fieldrank.evaluation.experiments_design import AUTOENCODERS, PAPERS_METHODS, Design
+from fieldrank.evaluation.experiments.design import AUTOENCODERS, PAPERS_METHODS, Design
 from fieldrank.methods import BUDGET_SECONDS, METHODS, Size
 from fieldrank.progress import step
 from fieldrank.properties import settled
