@@ -7,7 +7,6 @@ from pathlib import Path
 
 from fieldrank.errors import RequestError
 from fieldrank.files import check_target, replacing
-from fieldrank.loading.building import scratch_folder
 from fieldrank.progress import log, step
 from fieldrank.workspace import Workspace
 from graphdb import records
@@ -21,11 +20,12 @@ def backup(workspace: Workspace, path: Path, force: bool = False) -> None:
     """The server stops for the dump, and starts again with the next command."""
     server = workspace.managed_server()
     check_target(path, force)
-    with workspace.writing(), scratch_folder(workspace) as folder:
+    with workspace.writing(), workspace.scratch() as folder:
         manifest = {"format": records.require_whole(workspace.graph).format, "version": version("fieldrank")}
         workspace.disconnect()
         with step("Writing the backup"), replacing(path) as unfinished:
-            server.dump_database(folder)
+            with server.stopped() as store:
+                store.dump(folder)
             with zipfile.ZipFile(unfinished, "w") as archive:
                 archive.writestr(_MANIFEST, json.dumps(manifest))
                 archive.write(folder / _DUMP, _DUMP)
@@ -37,7 +37,7 @@ def backup(workspace: Workspace, path: Path, force: bool = False) -> None:
 def restore(workspace: Workspace, path: Path, force: bool = False) -> None:
     """The database stays as it is until the backup has been read whole."""
     server = workspace.managed_server()
-    with workspace.writing(), scratch_folder(workspace) as folder, step("Restoring"):
+    with workspace.writing(), workspace.scratch() as folder, step("Restoring"):
         _unpack(path, folder)
         if not (
             force or server.is_new or workspace.graph.read("load/is_empty", labels=["Fieldrank"])[0]["empty"]
@@ -46,7 +46,8 @@ def restore(workspace: Workspace, path: Path, force: bool = False) -> None:
                 "Restoring would replace all that this database holds. To do that, add --force."
             )
         workspace.disconnect()
-        server.load_database(folder)
+        with server.stopped() as store:
+            store.load(folder)
         for file in folder.glob(_CORRECTED_CLASSES):
             (workspace.home / file.parent.name).mkdir(exist_ok=True)
             file.replace(workspace.home / file.relative_to(folder))

@@ -1,7 +1,9 @@
 """One database, managed or the user's own, with the folders that belong to it."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
@@ -76,3 +78,15 @@ class Workspace:
                 self._is_writing = True
                 stack.callback(setattr, self, "_is_writing", False)
             yield
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """One folder for each database, so that its writer clears what a killed one has left."""
+        database = f"{self.settings.neo4j_uri} {self.settings.neo4j_database}"
+        folder = self.home / f"load-scratch-{sha256(database.encode()).hexdigest()[:8]}"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)

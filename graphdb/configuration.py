@@ -13,6 +13,7 @@ from graphdb.browser import opening_commands
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
+DATABASE = "neo4j"
 _MEGABYTE = 2**20
 
 

@@ -1,7 +1,7 @@
 """One connection to Neo4j: named queries, batches, retries and errors that say what to do."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -28,15 +28,20 @@ class Graph:
 
     def __init__(self, address: Address) -> None:
         self.address = address
-        with self.explained():
-            self.driver = neo4j.GraphDatabase.driver(
-                address.uri,
-                auth=(address.username, address.password),
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-                max_transaction_retry_time=5,
-            )
-            self.driver.verify_connectivity()
+        try:
+            with self.explained(), ExitStack() as on_failure:
+                self.driver = neo4j.GraphDatabase.driver(
+                    address.uri,
+                    auth=(address.username, address.password),
+                    notifications_min_severity="OFF",
+                    telemetry_disabled=True,
+                    max_transaction_retry_time=5,
+                )
+                on_failure.callback(self.driver.close)
+                self.driver.verify_connectivity()
+                on_failure.pop_all()
+        except ValueError as error:
+            raise DatabaseError(f"NEO4J_URI is not an address like bolt://localhost:7687: {error}") from error
 
     def close(self) -> None:
         self.driver.close()

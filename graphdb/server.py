@@ -1,13 +1,11 @@
-"""The Neo4j server that Fieldrank manages in a home folder."""
+"""Starts and stops the Neo4j server that Fieldrank manages in a home folder."""
 
 import json
 import logging
-import os
 import secrets
-import shutil
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -16,28 +14,18 @@ from filelock import FileLock, Timeout
 
 from graphdb import browser, configuration, distribution
 from graphdb.address import Address
-from graphdb.configuration import HOST, Ports
-from graphdb.errors import DatabaseError, with_advice
-from graphdb.java import java
+from graphdb.configuration import DATABASE, HOST, USERNAME, Ports
+from graphdb.errors import DatabaseError
+from graphdb.processes import Processes, cause, environment, is_alive
+from graphdb.store import Store
 
 log = logging.getLogger(__name__)
 
 START_SECONDS = 900
 STOP_SECONDS = 300
-LEAST_FREE_BYTES = 50_000_000
-_JAVA_OPTIONS = [
-    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
-    "-Dfile.encoding=UTF-8",
-    "-XX:+ExitOnOutOfMemoryError",
-    # The jars match their checksums, and verifying their classes again slows every start.
-    "-XX:+UnlockDiagnosticVMOptions",
-    "-XX:-BytecodeVerificationRemote",
-]
 
 
 class LocalServer:
-    """Keeps no process id: a process is ours if this user runs it and its command line names this folder."""
-
     def __init__(self, home: Path, cache: Path, heap: str | None = None) -> None:
         self.folder = home / "neo4j"
         self.cache = cache
@@ -45,16 +33,17 @@ class LocalServer:
         self.log_file = self.folder / "logs/neo4j.log"
         self.while_starting: Callable[[], object] = lambda: None
         """Work that can be done in the seconds that Java takes to start."""
-        self._data = self.folder / "data"
+        self._store = Store(self.folder, cache)
+        self._processes = Processes("server", self.folder, cache)
         self._lock = FileLock(home / "server.lock")
 
     @property
     def is_new(self) -> bool:
         """Whether there is no store yet."""
-        return not (self._data / "databases").exists() and not (self.folder / "data.ready").exists()
+        return not self._store.exists()
 
     def process(self) -> psutil.Process | None:
-        return next(iter(self._processes("server")), None)
+        return next(iter(self._processes.running()), None)
 
     def ports(self) -> Ports | None:
         """The ports of the last start."""
@@ -70,93 +59,29 @@ class LocalServer:
                 self._launch()
             ports = self.ports()
             assert ports
-            return Address(f"bolt://{HOST}:{ports.bolt}", configuration.USERNAME, self._password(), "neo4j")
+            return Address(f"bolt://{HOST}:{ports.bolt}", USERNAME, self._password(), DATABASE)
 
     def stop(self) -> bool:
         """Returns whether it was running."""
         if not self.folder.exists():
             return False
         with self._exclusive():
-            self._end(self._processes("tool"), patience=0)
-            running = self._processes("server")
-            self._end(running, patience=STOP_SECONDS)
-            return bool(running)
+            self._store.tools.end()
+            return self._processes.end(STOP_SECONDS)
 
-    def import_database(self, arguments: Sequence[str]) -> None:
-        """Replaces the store with what the bulk importer builds from `arguments`."""
-        report = f"--report-file={self.folder / 'logs/import.report'}"
-        self._replace_store(["database", "import", "full", report, *arguments, "--", "neo4j"])
-
-    def dump_database(self, folder: Path) -> None:
-        """Stops the server and writes `neo4j.dump` into `folder`."""
+    @contextmanager
+    def stopped(self) -> Iterator[Store]:
+        """Stops the server, and lets no other command start it while the block works on its store."""
         with self._exclusive():
             self.stop()
-            self._run_tool(["database", "dump", f"--to-path={folder}", "neo4j"], self._data)
-
-    def load_database(self, folder: Path) -> None:
-        """Replaces the store with the `neo4j.dump` in `folder`."""
-        self._replace_store(["database", "load", f"--from-path={folder}", "neo4j"])
-
-    def _replace_store(self, command: Sequence[str]) -> None:
-        """Lets an offline tool build a store beside the current one, which gives way only to a whole one."""
-        with self._exclusive():
-            self.stop()
-            self._settle_store()
-            unfinished = self.folder / "data.unfinished"
-            try:
-                self._run_tool(command, unfinished)
-                unfinished.rename(self.folder / "data.ready")
-            finally:
-                self._settle_store()
-
-    def _settle_store(self) -> None:
-        """Completes or undoes a replacement, wherever it was interrupted."""
-        self._end(self._processes("tool"), patience=0)
-        shutil.rmtree(self.folder / "data.unfinished", ignore_errors=True)
-        if (ready := self.folder / "data.ready").exists():
-            shutil.rmtree(self._data, ignore_errors=True)
-            ready.rename(self._data)
-
-    def _run_tool(self, command: Sequence[str], data: Path) -> None:
-        settings = self.folder / "tool-conf"
-        configuration.write_settings(settings, configuration.store_settings(data))
-        data.mkdir(exist_ok=True)
-        (self.folder / "logs").mkdir(exist_ok=True)
-        with subprocess.Popen(
-            [*self._java("tool", "2g"), "org.neo4j.cli.AdminTool", *command],
-            cwd=self.folder,
-            env=_environment() | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(settings)},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        ) as tool:
-            try:
-                said = self._output_of(tool)
-            finally:
-                tool.kill()
-        (self.folder / "logs/tool.log").write_text(said, encoding="utf-8")
-        if tool.returncode:
-            raise DatabaseError(f"Neo4j's `{' '.join(command[:2])}` failed: {_cause(said)}")
-
-    def _output_of(self, tool: "subprocess.Popen[str]") -> str:
-        """Watches the disk meanwhile, because the importer spins for ever on a full one."""
-        while True:
-            self._require_room()
-            with suppress(subprocess.TimeoutExpired):
-                return tool.communicate(timeout=1)[0]
-
-    def _require_room(self) -> None:
-        if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
-            raise DatabaseError(f"The disk that holds {self.folder} is full. Free some space, and try again.")
+            yield self._store
 
     def _launch(self) -> None:
-        command = self._java("server", self.heap or configuration.default_heap())
-        self._require_room()
+        command = self._processes.command(self.heap or configuration.default_heap())
+        self._store.require_room()
         log.info("Starting Neo4j ...")
-        self._settle_store()
-        configuration.write_initial_password(self._data, self._password())
+        self._store.settle()
+        configuration.write_initial_password(self._store.data, self._password())
         (self.folder / "plugins").unlink(missing_ok=True)
         (self.folder / "plugins").symlink_to(distribution.location(self.cache) / "plugins")
         browser.write_guide(distribution.location(self.cache) / "web", self.folder, {})
@@ -167,7 +92,7 @@ class LocalServer:
         for _ in range(3):
             ports = configuration.free_ports(self.ports())
             (self.folder / "ports.json").write_text(json.dumps(ports))
-            settings = configuration.store_settings(self._data) | configuration.server_settings(
+            settings = configuration.store_settings(self._store.data) | configuration.server_settings(
                 ports, self.folder
             )
             configuration.write_settings(self.folder / "conf", settings)
@@ -176,7 +101,7 @@ class LocalServer:
                 process = psutil.Popen(
                     [*command, "org.neo4j.server.CommunityEntryPoint", *folders],
                     cwd=self.folder,
-                    env=_environment(),
+                    env=environment(),
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
@@ -191,13 +116,13 @@ class LocalServer:
             )
             if "already in use" not in said:
                 break
-        raise DatabaseError(f"Neo4j did not start: {_cause(said)}\nIts logs are in {console.parent}.")
+        raise DatabaseError(f"Neo4j did not start: {cause(said)}\nIts logs are in {console.parent}.")
 
     def _wait_for(self, process: psutil.Process) -> bool:
         """Waits until that very process listens on both ports, so that no stranger is sent the password."""
         deadline = time.monotonic() + START_SECONDS
         with suppress(psutil.NoSuchProcess):
-            while _is_alive(process):
+            while is_alive(process):
                 sockets = process.net_connections("tcp")
                 listening = {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN}
                 if (ports := self.ports()) and listening.issuperset(ports):
@@ -208,34 +133,6 @@ class LocalServer:
                     )
                 time.sleep(0.1)
         return False
-
-    def _java(self, role: str, heap: str) -> list[str]:
-        jars = distribution.install(self.cache)
-        class_path = os.pathsep.join([str(jars / "lib/*"), str(jars / "web")])
-        return [str(java(self.cache)), self._mark(role), f"-Xmx{heap}", *_JAVA_OPTIONS, "-cp", class_path]
-
-    def _mark(self, role: str) -> str:
-        return f"-Dfieldrank.{role}={self.folder}"
-
-    def _processes(self, role: str) -> list[psutil.Process]:
-        mark, found = self._mark(role), []
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                command = process.cmdline()
-                if command[1:2] == [mark] and "-cp" in command and process.uids().real == os.getuid():
-                    found.append(process)
-        return found
-
-    @staticmethod
-    def _end(processes: Sequence[psutil.Process], patience: float) -> None:
-        for process in processes:
-            deadline = time.monotonic() + patience
-            with suppress(psutil.NoSuchProcess):
-                process.terminate()
-                while _is_alive(process):
-                    if time.monotonic() > deadline:
-                        process.kill()
-                    time.sleep(0.05)
 
     def _password(self) -> str:
         return (self.folder / "password").read_text().strip()
@@ -265,23 +162,3 @@ class LocalServer:
         (unfinished / "password").touch(mode=0o600)
         (unfinished / "password").write_text(secrets.token_hex(16))
         unfinished.rename(self.folder)
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    # A Java process shows as a zombie while its last threads still hold the store's lock.
-    return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
-
-
-def _environment() -> dict[str, str]:
-    """Without the variables that would point Neo4j at another installation, and with UTF-8 paths."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
-    return kept | {"LC_ALL": "C.UTF-8"}
-
-
-def _cause(output: str) -> str:
-    """The line of a Java log that best names what went wrong."""
-    lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("\t")]
-    for sign in ("No space left", "OutOfMemory", "Caused by", "Exception", "ERROR", "rror"):
-        if named := [line for line in lines if sign in line]:
-            return with_advice(named[-1][:600], named[-1])
-    return lines[-1][:600] if lines else "it gave no reason"

@@ -1,11 +1,7 @@
 """Builds the graph's tables from records, and brings them into Neo4j by either way."""
 
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
-from hashlib import sha256
-from pathlib import Path
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -20,20 +16,6 @@ from graphdb import records
 from graphdb.connection import Graph
 from graphdb.load import bolt, differences, stored
 from graphdb.schema import create_indexes
-
-
-@contextmanager
-def scratch_folder(workspace: Workspace) -> Iterator[Path]:
-    """One folder for each database, so that its writer can clear what a killed load has left."""
-    settings = workspace.settings
-    database = sha256(f"{settings.neo4j_uri} {settings.neo4j_database}".encode()).hexdigest()[:8]
-    folder = workspace.home / f"load-scratch-{database}"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def build_first(tables: DuckDBPyConnection, rules: Rules) -> None:

@@ -56,8 +56,8 @@ def import_first(workspace: Workspace, intake: Intake, folder: Path, command: st
         )
         (folder / _IN_TRANSIT).replace(workspace.home / _IN_TRANSIT)
     workspace.disconnect()
-    with step("Importing"):
-        server.import_database(arguments)
+    with step("Importing"), server.stopped() as store:
+        store.import_csv(folder / "csv", arguments)
     shutil.rmtree(folder / "csv")
     graph = workspace.graph
     with step("Indexing"):

@@ -40,7 +40,7 @@ def load(workspace: Workspace, paths: Sequence[Path], *, accept_unfinished: bool
     with workspace.writing(), ExitStack() as change:
         if (last := _last_load(workspace)) and last["stamp"] == stamp:
             return summary.report(workspace.graph, last, is_change=False)
-        with building.scratch_folder(workspace) as folder:
+        with workspace.scratch() as folder:
             intake = input_files.read_files(paths, folder)
             if intake.staged.papers or intake.staged.citations:
                 make_way(workspace)
@@ -97,7 +97,7 @@ def _revise(
     graph, intake = workspace.graph, Intake()
     state = records.state(graph)
     unfinished = state.changing if state else None
-    with building.scratch_folder(workspace) as folder, open_tables(folder) as tables:
+    with workspace.scratch() as folder, open_tables(folder) as tables:
         if papers:
             intake.staged.papers.append(folder / "papers.parquet")
             pq.write_table(papers, intake.staged.papers[0])

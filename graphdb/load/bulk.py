@@ -14,6 +14,7 @@ from graphdb import records
 from graphdb.schema import NODES, RELATIONSHIPS, Properties
 
 _ARRAY_DELIMITER = 0x1F
+_STRIDE = 2 << 20
 _OPTIONS = (
     # Numbering the nodes here spares the importer two look-ups for each relationship.
     "--id-type=actual",
@@ -24,7 +25,7 @@ _OPTIONS = (
 
 
 def write_csv(tables: DuckDBPyConnection, folder: Path, command: str) -> list[str]:
-    """Returns the importer's arguments. The database will say that `command` is unfinished."""
+    """Returns the importer's arguments, to use in `folder`. The database will call `command` unfinished."""
     folder.mkdir()
     arguments, first, count = [*_OPTIONS], {}, 0
     for node in NODES:
@@ -43,12 +44,23 @@ def write_csv(tables: DuckDBPyConnection, folder: Path, command: str) -> list[st
     with record.open("w", encoding="utf-8", errors="replace", newline="") as stream:
         header = [":ID", "format:int", "revision:int", "changing"]
         csv.writer(stream).writerows([header, [count, records.FORMAT, 1, " ".join(command.splitlines())]])
-    return [*arguments, f"--nodes=Fieldrank={record}"]
+    buffer = 2 * max(map(_line_bound, folder.iterdir()))
+    return [*arguments, f"--nodes=Fieldrank={record.name}", f"--read-buffer-size={buffer}"]
+
+
+def _line_bound(file: Path) -> int:
+    """No line is longer than this. The importer fails on a line that its buffer cannot hold."""
+    longest_rest = 0
+    with file.open("rb") as stream:
+        for offset in range(0, file.stat().st_size, _STRIDE):
+            stream.seek(offset)
+            longest_rest = max(longest_rest, len(stream.readline()))
+    return _STRIDE + longest_rest
 
 
 def _write(
     tables: DuckDBPyConnection, folder: Path, table: str, ids: Mapping[str, str], properties: Properties
-) -> Path:
+) -> str:
     columns = dict(ids)
     for name, type in properties.items():
         joined = f"array_to_string({name}, chr({_ARRAY_DELIMITER}))"
@@ -56,4 +68,4 @@ def _write(
     selected = ", ".join(f'{value} AS "{header}"' for header, value in columns.items())
     file = folder / f"{table}.csv"
     tables.sql(f"SELECT {selected} FROM {table}").write_csv(str(file))
-    return file
+    return file.name

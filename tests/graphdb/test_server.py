@@ -1,9 +1,12 @@
+import re
 import shlex
 import stat
+from pathlib import Path
 
 import psutil
 import pytest
 
+from fieldrank.workspace import Workspace
 from graphdb import distribution, locks
 from graphdb.connection import Graph
 from graphdb.errors import DatabaseError
@@ -44,6 +47,33 @@ def test_a_jar_that_is_not_pinned_is_refused(tmp_path):
         distribution.verify(tmp_path)
 
 
+def test_the_offline_tools_take_a_long_value_and_any_home(tmp_path, cli_for, dump):
+    abstract = "word " * 1_200_000 + "end"
+    with Workspace(tmp_path / "Lée, A=B [1] 100%") as workspace:
+        cli = cli_for(workspace)
+        try:
+            cli("load", dump({"a": {"abstract": abstract}, "b": {}}))
+            cli("db", "backup", tmp_path / "backup.zip")
+            cli("db", "restore", tmp_path / "backup.zip", "--force")
+            stored = "MATCH (p:Paper) RETURN p.id AS id, size(p.abstract) AS size ORDER BY id"
+            assert workspace.graph.run(stored, {}, write=False) == [
+                {"id": "a", "size": len(abstract)},
+                {"id": "b", "size": None},
+            ]
+        finally:
+            workspace.server.stop()
+
+
+def test_compose_has_the_pinned_neo4j_and_names_only_settings_that_it_knows(workspace):
+    compose = (Path(__file__).parents[2] / "docker-compose.yml").read_text()
+    [running] = workspace.graph.read("records/versions")
+    assert f"image: neo4j:{running['neo4j']}-community" in compose
+    named = {name.replace("_", ".").replace("..", "_") for name in re.findall(r"NEO4J_([a-z_]+):", compose)}
+    known = {row["name"] for row in workspace.graph.run("SHOW SETTINGS YIELD name", {}, write=False)}
+    assert named
+    assert named <= known
+
+
 @pytest.fixture
 def as_own_server(cli, monkeypatch):
     """Names the test's server through the lines that `db env` prints."""
@@ -77,6 +107,11 @@ def test_other_data_on_the_users_server_stays(as_own_server, workspace, dump):
 def test_a_wrong_password_is_named(as_own_server, monkeypatch):
     monkeypatch.setenv("NEO4J_PASSWORD", "not the password")
     assert "NEO4J_PASSWORD" in as_own_server("stats", fails=True).stderr
+
+
+def test_a_malformed_address_is_named(tmp_path, cli_for, monkeypatch):
+    monkeypatch.setenv("NEO4J_URI", "bolt://[")
+    assert "NEO4J_URI is not an address" in cli_for(Workspace(tmp_path))("stats", fails=True).stderr
 
 
 def test_a_database_of_someone_else_is_refused(cli, workspace, dump):
