@@ -34,7 +34,7 @@ def reindexing(graph: Graph, scores: Sequence[str]) -> Iterator[None]:
     _change_indexes(graph, "drop_index", [score for score in scores if f"{score}_of_papers" in present])
     yield
     _change_indexes(graph, "index", scores)
-    graph.read("rankings/await_indexes")
+    graph.read("load/await_indexes")
 
 
 def _change_indexes(graph: Graph, change: str, scores: Sequence[str]) -> None:

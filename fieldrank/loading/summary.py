@@ -64,9 +64,8 @@ def record(graph: Graph, load: Row) -> None:
 def report(graph: Graph, load: Row, *, is_change: bool) -> Table:
     columns = zip(load["files"], load["formats"], load["records"], load["unusable"], strict=True)
     rows = [dict(zip(("file", "format", "records", "unusable"), row, strict=True)) for row in columns]
-    counts = graph.read("load/counts")[0]
-    aliases = counts.pop("aliases")
-    held = ", ".join(_counted(count, name) for name, count in counts.items())
+    [counts] = graph.read("records/stats")
+    held = ", ".join(_counted(count, name) for name, count in counts.items() if name != "fields")
     read = f"Read {_counted(sum(load['records']), 'records')}; {sum(load['unusable']):,} unusable."
     notes = [f"{read} The database {'holds' if is_change else 'is unchanged, with'} {held}.", *load["notes"]]
     notes += [
@@ -74,7 +73,7 @@ def report(graph: Graph, load: Row, *, is_change: bool) -> Table:
         for last in graph.read("load/last")
         for source in last["load"]["without_citations"]
     ]
-    if aliases:
+    if aliases := graph.read("load/aliases")[0]["aliases"]:
         notes.append(f"Records joined by their DOI to a paper of another source: {aliases:,}.")
     return Table("Loaded", rows, notes)
 
