@@ -7,7 +7,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from etl.openalex_api import Api, field_pages
+from etl.openalex_api import Api, field_works
 from fieldrank.errors import RequestError
 from fieldrank.progress import step
 from fieldrank.workspace import Workspace
@@ -29,7 +29,8 @@ def download(workspace: Workspace, search: str, limit: int) -> Path:
     with step("Searching OpenAlex"), tempfile.TemporaryDirectory(dir=path.parent) as folder:
         unfinished = Path(folder) / path.name
         with gzip.open(unfinished, "wt", compresslevel=3) as file:
-            for page in field_pages(api, search, limit):
-                print(json.dumps(page), file=file)
+            # Pages mark the corpus as partial, and a page of one work stays within the limit on a record.
+            for work in field_works(api, search, limit):
+                print(json.dumps({"results": [work]}), file=file)
         unfinished.replace(path)
     return path

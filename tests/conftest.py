@@ -180,9 +180,15 @@ def openalex(shared_data, monkeypatch):
     first, second = (
         json.loads((shared_data / f"formats/openalex-page-{year}.json").read_bytes()) for year in (2022, 2026)
     )
-    second["meta"]["next_cursor"] = "end"
+    first["meta"]["count"], second["meta"]["next_cursor"] = 101, "end"
     pages = {"*": first, first["meta"]["next_cursor"]: second, "end": {"meta": {}, "results": []}}
     api = SimpleNamespace(requests=[], failures=[], pages=pages)
+
+    def answer(query):
+        if "filter" in query:
+            ids = query["filter"].removeprefix("openalex:").split("|")
+            return {"meta": {}, "results": [{"id": f"https://openalex.org/{each}"} for each in ids]}
+        return pages[query["cursor"]] if "cursor" in query else list(pages.values())[int(query["page"]) - 1]
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -190,15 +196,11 @@ def openalex(shared_data, monkeypatch):
             api.requests.append(query)
             if api.failures:
                 status, headers, body = api.failures.pop(0)
+            elif query.get("cursor", "*") != "*" and "api_key" not in query:
+                status, headers, body = 401, {}, b""
             else:
-                ids = query["filter"].removeprefix("openalex:").split("|")
-                works = {"meta": {}, "results": [{"id": f"https://openalex.org/{each}"} for each in ids]}
-                page = pages[query["cursor"]] if "cursor" in query else works
-                status, headers, body = (
-                    200,
-                    {"Content-Encoding": "gzip"},
-                    gzip.compress(json.dumps(page).encode()),
-                )
+                page = json.dumps(answer(query)).encode()
+                status, headers, body = 200, {"Content-Encoding": "gzip"}, gzip.compress(page)
             self.send_response(status)
             for name, value in ({"Content-Length": len(body)} | headers).items():
                 self.send_header(name, value)

@@ -25,12 +25,17 @@ def api(openalex, tmp_path, monkeypatch):
     return openalex
 
 
+def works_in(path):
+    with gzip.open(path) as file:
+        return [work for line in file for work in json.loads(line)["results"]]
+
+
 def test_follows_the_cursor_and_adds_the_works_cited_most(api, tmp_path):
-    (report,) = stage([api.download("data, reuse")], tmp_path / "staged").files
+    (report,) = stage([api.download(" data  reuse")], tmp_path / "staged").files
     *searches, lookup = api.requests
     assert [request["cursor"] for request in searches] == list(api.pages)
-    assert {(each["filter"], each["per_page"], each["api_key"]) for each in searches} == {
-        ('title_and_abstract.search:"data reuse"', "100", KEY)
+    assert {(each["search.title_and_abstract"], each["per_page"], each["api_key"]) for each in searches} == {
+        ('"data reuse"', "100", KEY)
     }
     works = [work for page in api.pages.values() for work in page["results"]]
     references = [cited for work in works for cited in set(work["referenced_works"])]
@@ -41,26 +46,47 @@ def test_follows_the_cursor_and_adds_the_works_cited_most(api, tmp_path):
 
 
 def test_stops_at_the_limit(api):
-    with gzip.open(api.download(limit=10)) as file:
-        assert len(json.loads(file.readline())["results"]) == 10
+    fetched = [work["id"] for work in works_in(api.download(limit=10))]
+    listed = [work["id"] for work in api.pages["*"]["results"]]
+    assert fetched[:10] == listed[:10]
+    assert len(fetched) == 10 + sum(request.get("filter", "").count("W") for request in api.requests)
     assert sum("cursor" in request for request in api.requests) == 1
+
+
+def test_without_a_key_the_same_works_come_in_numbered_pages(api, monkeypatch):
+    with_key = works_in(api.download())
+    monkeypatch.delenv("OPENALEX_API_KEY")
+    api.requests.clear()
+    assert works_in(api.download()) == with_key
+    assert [request.get("page") for request in api.requests] == ["1", "2", None]
+    api.pages["*"]["meta"]["count"] = 10_001
+    with pytest.raises(InputError, match="gives 10,000 without a key"):
+        api.download(limit=20_000)
+
+
+def test_a_list_of_authors_that_a_page_cuts_short_is_fetched_whole(api):
+    authors = [{"raw_author_name": f"Author {number}"} for number in range(150)]
+    page = {"meta": {}, "results": [{"id": "https://openalex.org/W1", "authorships": authors[:100]}]}
+    api.failures = [(200, {}, json.dumps(answer).encode()) for answer in (page, {"authorships": authors})]
+    assert works_in(api.download()) == [{"id": "https://openalex.org/W1", "authorships": authors}]
 
 
 def test_waits_longer_after_each_failure_and_as_long_as_asked(api):
     api.failures = [
         (500, {}, b""),
         (200, {"Content-Length": 99}, b"{"),
-        (429, {"Retry-After": 30}, b""),
-        (403, {}, b""),
+        (429, {"Retry-After": 300}, b""),
+        (408, {}, b""),
     ]
     assert api.download().exists()
-    assert api.waits == [1, 2, 30, 8]
+    assert api.waits == [1, 2, 300, 8]
 
 
 @pytest.mark.parametrize(
     ("failures", "message"),
     [
         ([(400, {}, json.dumps({"message": f"Bad filter in ?api_key={KEY}"}).encode())], "400: Bad filter"),
+        ([(403, {}, b'{"message": "The key is not activated"}')], "403: The key is not activated"),
         ([(401, {}, b"")], "OPENALEX_API_KEY"),
         ([(429, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 7200}, b"")], "wait of 120 minutes"),
         ([(503, {}, b"")] * 5, "answered 503"),
