@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -33,23 +33,31 @@ class Record(NamedTuple):
 
 def read_ror(path: Path) -> list[Record]:
     """The records of a ROR release in schema 1 or 2: its zip, or the JSON or CSV file in it."""
+    # A zip holds both. Schema 2's CSV file parts a language's names with commas, which names hold too.
+    if records := _read(path, (b"[",), _from_json) or _read(path, (b"id,", b'"id",'), _from_csv):
+        return records
+    raise InputError(
+        f"{path} holds no ROR records. Give the zip that ROR publishes, or its JSON or CSV file."
+    )
+
+
+def _read(
+    path: Path, starts: tuple[bytes, ...], parse: Callable[[io.TextIOWrapper], Iterator[Record]]
+) -> list[Record]:
+    """The records of the first file that begins with one of `starts` and has any."""
     with closing(members(path)) as files:
         for member in files:
-            start = member.peek(200).lstrip(b"\xef\xbb\xbf \t\r\n")
-            if not start.startswith((b"[", b"id,", b'"id",')):
+            if not member.peek(200).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(starts):
                 continue
-            text = io.TextIOWrapper(member, encoding="utf-8-sig", newline="")
             try:
-                if records := list(_from_json(text) if start[:1] == b"[" else _from_csv(text)):
+                if records := list(parse(io.TextIOWrapper(member, encoding="utf-8-sig", newline=""))):
                     return records
             except (ijson.JSONError, csv.Error, ValueError, LookupError, TypeError, AttributeError) as error:
                 reason = (
                     f"a record has no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
                 )
                 raise InputError(f"{path} is not a whole ROR data file: {reason}.") from None
-    raise InputError(
-        f"{path} holds no ROR records. Give the zip that ROR publishes, or its JSON or CSV file."
-    )
+    return []
 
 
 def write_ror(records: list[Record]) -> str:
