@@ -3,11 +3,12 @@
 python3 bootstrap.py demo     any fieldrank command
 python3 bootstrap.py test     pytest, with any further arguments
 python3 bootstrap.py check    ruff, mypy and import-linter
+
+This file keeps to the syntax of Python 3.6, so that an old Python gets as far as a message.
 """
 
-from __future__ import annotations
-
 import hashlib
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -18,13 +19,17 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / "bin"
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
+OLDEST_PYTHON = (3, 8)
+"""The first for which py-rattler has wheels."""
+RATTLER = ("--only-binary=:all:", "--disable-pip-version-check", "py-rattler<0.31")
 INSTALL_PYTHON = """
-import asyncio, sys, rattler
+import asyncio, os, sys, rattler
 async def install():
     machine = rattler.VirtualPackage.detect()
     packages = await rattler.solve(["conda-forge"], ["python=3.11"], virtual_packages=machine)
     await rattler.install(packages, sys.argv[1], show_progress=False)
 asyncio.run(install())
+os._exit(0)  # rattler's threads can crash an interpreter that shuts down in order.
 """
 
 
@@ -39,17 +44,21 @@ def set_up_with(*command: object) -> None:
 
 def python() -> str:
     """Python 3.11, the last for which DGL has wheels."""
-    own = ROOT / ".python"
+    own, installer = ROOT / ".python", ROOT / ".python-installer"
+    if installer.exists():
+        # The last download was interrupted.
+        shutil.rmtree(own, ignore_errors=True)
     probe = "import sys, ensurepip; sys.exit(sys.version_info[:2] != (3, 11))"
-    for candidate in filter(
-        None, (sys.executable, shutil.which("python3.11"), shutil.which(str(own / "bin/python")))
-    ):
+    for candidate in filter(None, map(shutil.which, (sys.executable, "python3.11", str(own / "bin/python")))):
         if subprocess.call([candidate, "-c", probe], stderr=subprocess.DEVNULL) == 0:
             return candidate
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("This Python is too old to download Python 3.11. Run bootstrap.py with Python 3.8 or later.")
+    if not importlib.util.find_spec("ensurepip"):
+        sys.exit("This Python cannot make a virtual environment. On Debian or Ubuntu, install python3-venv.")
     say("Fieldrank needs Python 3.11. Downloading it from conda-forge ...")
-    installer = ROOT / ".python-installer"
     set_up_with(sys.executable, "-m", "venv", "--clear", installer)
-    set_up_with(installer / "bin/python", "-m", "pip", "install", "--quiet", "py-rattler")
+    set_up_with(installer / "bin/python", "-m", "pip", "install", "--quiet", *RATTLER)
     set_up_with(installer / "bin/python", "-c", INSTALL_PYTHON, own)
     shutil.rmtree(installer)
     return str(own / "bin/python")
@@ -73,7 +82,7 @@ def set_up(extra: str) -> None:
     say("Installed. After `source .venv/bin/activate`, the command is `fieldrank`.")
 
 
-def main(arguments: list[str]) -> int:
+def main(*arguments: str) -> int:
     if os.name == "nt":
         sys.exit("Fieldrank runs on Linux and macOS. On Windows, use WSL.")
     command = arguments[0] if arguments else None
@@ -86,4 +95,4 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main(*sys.argv[1:]))

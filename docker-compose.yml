@@ -4,8 +4,11 @@
 #   docker compose up --wait
 services:
   neo4j:
-    image: neo4j:5.26-community
+    # The version of graphdb/jars/pom.xml. The newest patch may have no Graph Data Science yet.
+    image: neo4j:5.26.30-community
     restart: unless-stopped
+    # Docker's ten seconds would kill Neo4j while it writes its pages.
+    stop_grace_period: 5m
     environment:
       # The image reads every other NEO4J_* variable as a setting, so NEO4J_PASSWORD is not passed in.
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of your choice}
@@ -21,11 +24,13 @@ services:
     volumes:
       - data:/data
     healthcheck:
-      test: [CMD, wget, --quiet, --output-document=/dev/null, "http://127.0.0.1:7474/"]
+      # The image starts without the plugin where it cannot download it.
+      test: >-
+        test -s /var/lib/neo4j/plugins/graph-data-science.jar &&
+        wget --quiet --no-proxy --output-document=/dev/null http://127.0.0.1:7474/
       interval: 5s
       timeout: 5s
-      retries: 30
-      start_period: 60s
+      start_period: 5m
 
 volumes:
   data:
