@@ -3,6 +3,8 @@
 Run `python -m benchmarks.quality.reading ../shared/data`.
 """
 
+import csv
+import gzip
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,9 +14,10 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from etl.fulltext.document import Document, Reference, Sentence
+from etl.fulltext.labelled_references import OTHER, labelled_references
 from etl.fulltext.reading import read_document
 from etl.fulltext.reference_strings import WORD, label_words
-from etl.fulltext.reference_training import OTHER, field_f1, labelled_references
+from etl.fulltext.reference_training import field_f1
 from etl.names import fold, person_key
 from fieldrank.output import show
 from fieldrank.table import Table
@@ -34,7 +37,7 @@ def compare(found: Document, true: Document) -> Counter[str]:
         [[_without_markers(place.sentence) for place, _ in mentions] for mentions in document.mentions()]
         for document in (found, true)
     )
-    titled = [(found.references[a].title or "", true.references[b].title) for a, b in pairs]
+    titled = [(found.references[a].title, true.references[b].title) for a, b in pairs]
     authors, true_authors = ({person_key(a.name) for a in document.authors} for document in (found, true))
     return Counter(
         papers=1,
@@ -45,11 +48,11 @@ def compare(found: Document, true: Document) -> Counter[str]:
         links_true=sum(map(len, true_links)),
         links_right=sum(len(_paired(found_links[a], true_links[b], _same_sentence)) for a, b in pairs),
         titles_true=sum(bool(reference.title) for reference in true.references),
-        titles_right=sum(fuzz.ratio(fold(title), fold(right)) >= 95 for title, right in titled if right),
+        titles_right=sum(_is_same_title(title, right) for title, right in titled if right),
         authors_found=len(authors),
         authors_true=len(true_authors),
         authors_right=len(authors & true_authors),
-        own_title=fuzz.ratio(fold(found.title or ""), fold(true.title or "")) >= 95,
+        own_title=_is_same_title(found.title, true.title),
         own_year=found.year == true.year,
         own_doi=found.doi == true.doi,
     )
@@ -88,6 +91,20 @@ def documents(data: Path) -> Table:
     return Table("Full texts", [{"files": name, **measure(pairs)} for name, pairs in groups.items()])
 
 
+def plain_texts(data: Path) -> Table:
+    """The papers whose id divides by three were set aside while the rules for titles were written."""
+    folder = data / "citations" / "3c"
+    with gzip.open(folder / "train_influence.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        titles = {row["core_id"]: row["citing_title"] for row in csv.DictReader(file)}
+    groups: dict[str, list[bool]] = {"used in development": [], "set aside": []}
+    for paper, title in titles.items():
+        if (path := folder / "text" / f"{paper}.txt.gz").exists():
+            group = "used in development" if int(paper) % 3 else "set aside"
+            groups[group].append(_is_same_title(read_document(path).title, title))
+    rows = [{"files": name, "papers": len(right), "own_title": sum(right)} for name, right in groups.items()]
+    return Table("Plain texts", rows)
+
+
 def reference_strings(data: Path) -> Table:
     examples = labelled_references(data / "reference-strings")
     seen = Counter(
@@ -123,6 +140,10 @@ def _paired(
     return list(pairs.items())
 
 
+def _is_same_title(found: str | None, true: str | None) -> bool:
+    return fuzz.ratio(fold(found or ""), fold(true or "")) >= 95
+
+
 def _same_reference(found: Reference, true: Reference) -> float:
     text = fold(found.text)
     if true.title:
@@ -144,4 +165,4 @@ def _same_sentence(found: str, true: str) -> float:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    show([documents(folder), reference_strings(folder)], "table")
+    show([documents(folder), plain_texts(folder), reference_strings(folder)], "table")

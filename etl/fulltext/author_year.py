@@ -14,7 +14,7 @@ from etl.names import fold
 
 _YEAR = re.compile(
     r"(?<![\d/])(?<!\d[.–-])(1[6-9]\d\d|20\d\d|in press|forthcoming|n\.d\.)"
-    r"((?:[a-z](?:, ?[a-z](?=[,;)\]])){0,9})?)(?![\w%])"
+    r"((?:[a-z](?:[,;] ?[a-z](?=[,;)\]])){0,9})?)(?![\w%])"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]{2,})?")
 _SAME_AUTHORS = re.compile(r" ?[,;] ?| and |\),? \(")

@@ -15,6 +15,7 @@ from etl.records import Affiliation, Author
 _FLOATS = ("fig", "fig-group", "table-wrap", "boxed-text", "supplementary-material", "media", "list", "fn")
 _NOT_PROSE = frozenset({*_FLOATS, "p", "disp-formula", "tex-math", "annotation", "object-id"})
 _CITATIONS = ("element-citation", "mixed-citation", "citation", "nlm-citation")
+_NAMES = ("name", "string-name", "collab")
 _NOT_A_NAME = ("xref", "label", "sup", "contrib-group", "email", "institution-id")
 
 
@@ -85,11 +86,11 @@ def _front(article: Element) -> Document:
 
 def _authors(meta: Element) -> list[Author]:
     places = {place.get("id"): _affiliation(place) for place in meta.iter("aff")}
-    shared = meta.xpath("aff | contrib-group[contrib/@contrib-type='author']/aff")
+    shared = meta.findall("aff") + meta.xpath("contrib-group[contrib/@contrib-type='author']/aff")
     authors = []
     for person in meta.xpath("contrib-group/contrib[@contrib-type='author' or not(@contrib-type)]"):
-        name = next(map(_name, person.iter("name", "string-name", "collab")), None)
-        linked = [rid for link in person.iterfind("xref") for rid in link.get("rid", "").split()]
+        name = next(map(_name, person.iter(*_NAMES)), None)
+        linked = dict.fromkeys(rid for link in person.iterfind("xref") for rid in link.get("rid", "").split())
         inside = [_affiliation(place) for place in person.iterfind("aff") if place.get("id") not in linked]
         own = [places[rid] for rid in linked if rid in places] + inside
         if not own and len(shared) == 1:
@@ -126,7 +127,7 @@ def _reference(entry: Element) -> Reference:
     if title or source:
         people = citation.xpath("person-group[not(@person-group-type) or @person-group-type='author']")
         groups = people or [citation, *citation.findall("person-group")[:1]]
-        names = [name for group in groups for name in group.iterchildren("name", "string-name", "collab")]
+        names = [name for group in groups for name in group.iterchildren(*_NAMES)]
         reference = Reference(text, title=title, authors=list(map(_name, names)), venue=source)
         if not title and citation.find("volume") is None and "journal" not in citation.attrib.values():
             reference.title, reference.venue = source, None

@@ -1,22 +1,22 @@
 """The lines of a PDF's pages in reading order, without running heads, page numbers and line numbers."""
 
-import itertools
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from etl.fulltext.line_numbers import without_line_numbers
 from etl.fulltext.lines import Line
 
 _MARGIN_ROWS = 4
 _MOST_BLOCKS = 150
-_LINE_NUMBER = re.compile(r"[\d⁰¹²³⁴-⁹]{1,4}(?: |$)")
 
 
-def in_reading_order(pages: Sequence[list[Line]]) -> list[Line]:
-    return [line for page in _without_running_heads(pages) for line in _ordered(_without_line_numbers(page))]
+def in_reading_order(lines: Sequence[Line]) -> list[Line]:
+    pages = [list(page) for _, page in groupby(without_line_numbers(lines), lambda line: line.page)]
+    return [line for page in _without_running_heads(pages) for line in _ordered(page)]
 
 
 def _without_running_heads(pages: Sequence[list[Line]]) -> list[list[Line]]:
@@ -36,31 +36,13 @@ def _without_running_heads(pages: Sequence[list[Line]]) -> list[list[Line]]:
                 at_height[height].add(line.page)
         # The last lines of two references may agree by chance, as `pp. 1-9.` does.
         needed = 2 if len(pages) < 7 or len(words) > 15 else 3
+        is_worded = len(words) > 8 or words.endswith("etal")
         heads.update(
             id(line)
             for line in lines
-            if len(at_height[round(line.baseline)]) >= needed and (len(words) > 8 or not line.ends_sentence)
+            if len(at_height[round(line.baseline)]) >= needed and (is_worded or not line.ends_sentence)
         )
     return [[line for line in page if id(line) not in heads] for page in pages]
-
-
-def _without_line_numbers(page: list[Line]) -> list[Line]:
-    """A manuscript under review numbers every line, in the margin."""
-    alone = [line for line in page if line.text.isdigit()]
-    if _count_up(alone):
-        return [line for line in page if not line.text.isdigit()]
-    numbered = [line for line in page if _LINE_NUMBER.match(line.text)]
-    if len(numbered) > 0.85 * len(page) and _count_up(numbered):
-        for line in numbered:
-            line.text = line.text.partition(" ")[2]
-    return [line for line in page if line.text]
-
-
-def _count_up(lines: Sequence[Line]) -> bool:
-    words = (line.text.partition(" ")[0][:6] for line in lines)
-    numbers = [int(word) for word in words if word.isdecimal()]
-    steps = [second - first for first, second in itertools.pairwise(numbers)]
-    return steps.count(1) >= max(15, 0.8 * len(steps))
 
 
 def _ordered(page: list[Line]) -> list[Line]:

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+CAPTION = re.compile(r"(?i:fig\.?|figure|table) ?[\dIVX]{1,4}(?:[:|]|\.? [A-Z]|\.?$)")
+
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐\xad]$")
 _LINK = re.compile(r"(?:https?:|www\.|\b10\.\d{4,5}/|(?i:doi)[:.]\S*10\.)\S*$|\b10\.$|\bhttps?$")
@@ -25,6 +27,8 @@ class Line:
     is_bold: bool = False
     cells: Sequence[str] = ()
     """The parts of the text, if it has wide gaps."""
+    inner: tuple[float, float] = (0.0, 0.0)
+    """Its left without the first word, and its right without the last."""
 
     @property
     def ends_sentence(self) -> bool:

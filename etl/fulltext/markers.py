@@ -12,13 +12,12 @@ from itertools import islice
 from etl.errors import InputError
 from etl.fulltext.author_year import AuthorYearIndex
 from etl.fulltext.document import Marker, Reference
+from etl.fulltext.superscripts import LOWER
 
 LONGEST_RANGE = 50
 MOST_MARKERS = 100_000
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 Finder = Callable[[str], Iterator[Marker]]
 
-_PLAIN = str.maketrans(SUPERSCRIPTS, "0123456789-")
 _DASH = r"[-‐‑‒–—−]{1,2}"
 _ITEM = rf"\d{{1,4}}(?: ?{_DASH} ?\d{{1,4}})?"
 _LIST = rf"{_ITEM}(?:(?: ?[,;] ?| ?,? (?:and|&) | ){_ITEM}){{0,60}}"
@@ -41,7 +40,8 @@ _FLATTENED = re.compile(
     r"(?=[.,;:]?(?: |$))"
 )
 _SPELLED = re.compile(rf"\b[Rr]ef(?:erence)?s?\.? ({_LIST})\b")
-_ALPHABETIC = re.compile(r"\[([^\[\]]{2,200})\]")
+_ALPHABETIC = re.compile(r"\[([^\[\]]{2,400})\]")
+_BETWEEN_LABELS = re.compile(r";|,(?! \d{4})|\b(?:see|also|cf\.|e\.g\.) ")
 
 _NOT_CITING = {
     _BRACKETS: re.compile(r"(?:[∈=×] ?|(?<![^ (/])[a-z]|\b(?:interval|range) )$"),
@@ -59,7 +59,7 @@ def find_markers(texts: Sequence[str], references: Sequence[Reference]) -> list[
     labels = {_squeezed(entry.label): number for number, entry in enumerate(references) if entry.label}
     by_name = _apply([AuthorYearIndex(references).markers], texts)
     if labels and not any(map(str.isdigit, labels)):
-        return max(_apply([partial(_alphabetic, labels)], texts), by_name, key=_reach)
+        return list(map(_combined, _apply([partial(_alphabetic, labels)], texts), by_name))
     numbers = labels or {str(number + 1): number for number in range(len(references))}
     # Bare numbers could mean anything where the list has none, so only brackets count there.
     styles = [_BRACKETS, _PARENTHESES, _RAISED, _FLATTENED] if labels else [_BRACKETS]
@@ -85,7 +85,7 @@ def numbers_in(text: str) -> list[int]:
 
 def _numbers(text: str) -> list[int]:
     numbers: list[int] = []
-    for first, last in _ITEMS.findall(text.translate(_PLAIN)):
+    for first, last in _ITEMS.findall(text.translate(LOWER)):
         # `112-15` is 112 to 115.
         start, end = int(first), int(first[: -len(last)] + last if last else first)
         if not 0 <= end - start <= LONGEST_RANGE:
@@ -105,12 +105,18 @@ def _numeric(style: re.Pattern[str], labels: Mapping[str, int], text: str) -> It
 
 def _alphabetic(labels: Mapping[str, int], text: str) -> Iterator[Marker]:
     for match in _ALPHABETIC.finditer(text):
-        items = [match[1]] if _squeezed(match[1]) in labels else re.split("[,;]", match[1])
+        items = [match[1]] if _squeezed(match[1]) in labels else _BETWEEN_LABELS.split(match[1])
         yield from (Marker(*match.span(), labels[item]) for item in map(_squeezed, items) if item in labels)
 
 
+def _combined(by_label: list[Marker], by_name: list[Marker]) -> list[Marker]:
+    """A paper with labels such as `[Roy, 2019]` also writes `Roy [2019]`. A label has the last word."""
+    labelled = {place for start, end in {marker[:2] for marker in by_label} for place in range(start, end)}
+    return by_label + [marker for marker in by_name if marker.end - 1 not in labelled]
+
+
 def _squeezed(label: str) -> str:
-    return re.sub(r"\W", "", label.translate(_PLAIN)).lstrip("0")
+    return re.sub(r"\W", "", label.translate(LOWER)).lstrip("0")
 
 
 def _apply(finders: Sequence[Finder], texts: Sequence[str]) -> list[list[Marker]]:

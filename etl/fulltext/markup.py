@@ -32,11 +32,24 @@ def parse_xml(content: bytes) -> Element:
         raise InputError(f"the XML is damaged, cut short or too deeply nested: {error.msg}") from error
     for element in root.iter(etree.Element):
         element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
-    for entity in root.iter(etree.Entity):
-        character = html.unescape(entity.text)
-        entity.tail = ("" if character == entity.text else character) + (entity.tail or "")
-    etree.strip_elements(root, etree.Entity, with_tail=False)
+    for parent in {entity.getparent() for entity in root.iter(etree.Entity)}:
+        _spell_entities(parent)
     return root
+
+
+def _spell_entities(parent: Element) -> None:
+    """Each run of text is written once, since lxml joins adjacent pieces in quadratic time."""
+    runs: list[tuple[Element, list[str]]] = [(parent, [parent.text or ""])]
+    for child in list(parent):
+        if child.tag is etree.Entity:
+            character = html.unescape(child.text)
+            runs[-1][1].extend(("" if character == child.text else character, child.tail or ""))
+            parent.remove(child)
+        else:
+            runs.append((child, [child.tail or ""]))
+    parent.text = "".join(runs[0][1])
+    for child, pieces in runs[1:]:
+        child.tail = "".join(pieces)
 
 
 def text_of(element: Element | None, without: Collection[str] = ()) -> str:

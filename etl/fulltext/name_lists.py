@@ -8,26 +8,7 @@ _SEPARATOR = re.compile(r"[,;·•&]|\s(?:and|AND|und|et|y)\s")
 _NOT_A_NAME = re.compile(
     r"\bet\.? ?al\b\.?|\band others\b|\b(?:[JS]r\b\.?|II+\b|\d(?:nd|rd|th)\b)|\(eds?\.?\)|…"
 )
-_PARTICLES = frozenset(
-    {
-        "van",
-        "von",
-        "de",
-        "der",
-        "den",
-        "del",
-        "della",
-        "di",
-        "da",
-        "dos",
-        "du",
-        "la",
-        "le",
-        "ten",
-        "ter",
-        "el",
-    }
-)
+_is_particle = re.compile("v[ao]n|de[rnl]?|della|d[iau]|dos|l[ae]|te[nr]|el").fullmatch
 
 
 def split_names(text: str) -> list[Name]:
@@ -53,13 +34,13 @@ def _name(words: list[str]) -> Name:
     if end < len(words) and "." not in words[0]:
         return Name(" ".join(words[end:]), " ".join(words[:end]))
     start = len(words) - 1
-    while start > 0 and words[start - 1].lower() in _PARTICLES and (start > 1 or words[0].islower()):
+    while start > 0 and _is_particle(words[start - 1].lower()) and (start > 1 or words[0].islower()):
         start -= 1
     return Name(" ".join(words[:start]), " ".join(words[start:]).rstrip("."))
 
 
 def _are_initials(words: list[str]) -> bool:
-    runs = [run for word in words if word not in _PARTICLES for run in re.findall(r"[^\W\d]+", word)]
+    runs = [run for word in words if not _is_particle(word) for run in re.findall(r"[^\W\d]+", word)]
     longest = 3 if len(runs) == 1 else 2
     return (
         bool(runs)
@@ -69,4 +50,4 @@ def _are_initials(words: list[str]) -> bool:
 
 
 def _is_surname(text: str) -> bool:
-    return sum(word.lower() not in _PARTICLES for word in text.split()) <= 1
+    return sum(not _is_particle(word.lower()) for word in text.split()) <= 1

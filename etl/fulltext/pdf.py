@@ -1,11 +1,8 @@
-"""A PDF's characters to lines with their place, size and weight. Raised digits become `¹²`."""
+"""A PDF to a document, or to the reason why it cannot be read."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from ctypes import c_double, c_int, c_ushort, create_string_buffer
-from typing import NamedTuple
+import zlib
+from contextlib import suppress
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -14,37 +11,23 @@ from etl.errors import InputError
 from etl.fulltext.document import Document
 from etl.fulltext.layout import in_reading_order
 from etl.fulltext.lines import Line
-from etl.fulltext.markers import SUPERSCRIPTS
-from etl.fulltext.printed import MOST_CHARACTERS, read_lines, tidy
+from etl.fulltext.pdf_page import PageReader
+from etl.fulltext.printed import read_lines, require_few_characters
 
 MOST_PAGES = 1000
-_BITMAP_SIZE = 10.0
+MOST_UNPACKED_BYTES = 500 << 20
+"""Of all compressed streams but images, which are never unpacked."""
 
-# PDFium gives U+FFFE or U+0002 for a hyphen at the end of a line, and no line break after it.
-_RUN = re.compile(r"(?:\d+|[^\s\d\ufffe\x02]+)[\ufffe\x02]?")
-_RAISE = str.maketrans("0123456789-–−‐", SUPERSCRIPTS + "⁻⁻⁻")
-_LOWER = str.maketrans(SUPERSCRIPTS, "0123456789-")
-_BETWEEN_RAISED = re.compile(r"(?<=[⁰¹²³⁴-⁹]) ?([,⁻–-]) ?(?=[⁰¹²³⁴-⁹])")
-_RAISED_IN_BRACKETS = re.compile(r"[\[(] ?[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻, ]{0,200}[\])]")
-# In a tight line, PDFium may see no space after a full stop.
-_LOST_SPACE = re.compile(r"(?<=[a-z\])]\.)(?=[A-Z][a-z]+ )")
-_BOLD = re.compile(rb"(?i:bold|black|heavy|demi|-medi(?:ital)?$)|CMBX|SFBX|\.BI?\b|-Bd|T[BZ]$")
-
-
-class _Run(NamedTuple):
-    """Characters on one baseline with no space between them."""
-
-    text: str
-    start: int
-    left: float
-    right: float
-    baseline: float
-    size: float
-    direction: int
-    """Quarter turns of the text on the page."""
+_STREAM = re.compile(rb"(?<!end)stream\r?\n")
+_CHUNK, _TAIL = 1 << 12, 1 << 14
+_DAMAGED = "the PDF is damaged or cut short"
 
 
 def read_pdf(content: bytes) -> Document:
+    # PDFium would mend such a file, and leave the lost pages empty.
+    if b"%%EOF" not in content.rstrip(b"\0")[-_TAIL:]:
+        raise InputError(_DAMAGED)
+    _require_little_unpacked(content)
     try:
         with pypdfium2.PdfDocument(content) as pdf:
             if len(pdf) > MOST_PAGES:
@@ -53,8 +36,8 @@ def read_pdf(content: bytes) -> Document:
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError("the PDF is encrypted. Save a copy without the password") from error
-        raise InputError("the PDF is damaged or cut short") from error
-    lines = in_reading_order(pages)
+        raise InputError(_DAMAGED) from error
+    lines = in_reading_order([line for page in pages for line in page])
     text = "".join(line.text for line in lines)
     # A scan may still carry a stamp or a cover sheet as text.
     if sum(sum(len(line.text) for line in page) > 200 for page in pages) <= len(pages) / 4:
@@ -71,134 +54,26 @@ def _pages(pdf: pypdfium2.PdfDocument) -> tuple[list[list[Line]], str]:
     for number, page in enumerate(pdf):
         text_page = page.get_textpage()
         characters += text_page.count_chars()
-        if characters > MOST_CHARACTERS:
-            raise InputError(f"it has more than {MOST_CHARACTERS:,} characters, which is the limit")
-        reader = _PageReader(text_page)
+        require_few_characters(characters)
+        reader = PageReader(text_page)
         pages.append(reader.lines(number))
         first_page = first_page or reader.text
         page.close()
     return pages, first_page
 
 
-class _PageReader:
-    def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
-        self._page = text_page.raw
-        self._x, self._y = c_double(), c_double()
-        self._matrix, self._box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
-        self.text = self._characters(text_page.count_chars())
-
-    def lines(self, number: int) -> list[Line]:
-        """Text that runs across the page's main direction, such as a stamp or an axis label, is left out."""
-        runs = [run for match in _RUN.finditer(self.text) for run in self._runs(*match.span())]
-        directions = Counter(run.direction for run in runs)
-        direction = max(directions, key=directions.__getitem__, default=0)
-        rows = _rows([run for run in runs if run.direction == direction])
-        lines = (self._line(row, number) for row in _split_at_gutter(rows))
-        return [line for line in lines if line.text]
-
-    def _characters(self, count: int) -> str:
-        """One character for each of PDFium's indices."""
-        buffer = (c_ushort * (2 * count + 2))()
-        if count and pdfium.FPDFText_GetText(self._page, 0, count, buffer) == count + 1:
-            return "".join(map(chr, buffer[:count]))
-        codes = (pdfium.FPDFText_GetUnicode(self._page, index) for index in range(count))
-        return "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
-
-    def _runs(self, start: int, end: int) -> Iterator[_Run]:
-        page, matrix, box = self._page, self._matrix, self._box
-        pdfium.FPDFText_GetMatrix(page, start, matrix)
-        size = abs(pdfium.FPDFText_GetFontSize(page, start)) * math.hypot(matrix.c, matrix.d)
-        if not math.isfinite(size + matrix.a + matrix.b):
-            return
-        # Bitmap fonts hold their scale in themselves, and state a size that means nothing.
-        size = size if size > 1 else _BITMAP_SIZE
-        turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-        # Slanting text is a watermark.
-        if abs(turns - round(turns)) > 0.1:
-            return
-        direction = round(turns) % 4
-        left, baseline = self._origin(start, direction)
-        if end - start > 1 and abs(self._origin(end - 1, direction)[1] - baseline) > 0.15 * size:
-            for index in range(start, end):
-                yield from self._runs(index, index + 1)
-            return
-        # A font's own superscript digits stand on the baseline at full size, and only their ink is raised.
-        if direction == 0 and self.text[start].isdigit() and baseline + self._ink_bottom(start) > 0.2 * size:
-            baseline, size = baseline - 0.3 * size, 0.7 * size
-        pdfium.FPDFText_GetLooseCharBox(page, end - 1, box)
-        right = (box.right, box.top, -box.left, -box.bottom)[direction]
-        if math.isfinite(left + right + baseline):
-            yield _Run(self.text[start:end], start, left, right, baseline, round(size, 1), direction)
-
-    def _ink_bottom(self, index: int) -> float:
-        pdfium.FPDFText_GetCharBox(self._page, index, self._x, self._x, self._y, self._x)
-        return self._y.value
-
-    def _origin(self, index: int, direction: int) -> tuple[float, float]:
-        """Rightward and downward, as the text is read."""
-        pdfium.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
-        x, y = self._x.value, self._y.value
-        return ((x, -y), (y, x), (-x, y), (-y, -x))[direction]
-
-    def _line(self, runs: Sequence[_Run], page: int) -> Line:
-        sizes: Counter[float] = Counter()
-        for run in runs:
-            sizes[run.size] += len(run.text)
-        size = max(
-            size
-            for size, count in sizes.items()
-            if count >= sizes.total() / 4 or count == max(sizes.values())
-        )
-        main = [run for run in runs if run.size == size]
-        baseline = main[len(main) // 2].baseline
-        pieces, was_raised = [], False
-        for previous, run in zip([runs[0], *runs], runs, strict=False):
-            is_raised = baseline - run.baseline > 0.15 * size and run.size < 0.92 * size
-            between = self.text[previous.start + len(previous.text) : run.start]
-            is_apart = run.left - previous.right > 0.15 * size or between == " "
-            is_note = is_raised and not was_raised and run.text[0].isalpha()
-            space = "\t" if run.left - previous.right > 0.8 * size else " " * (is_apart or is_note)
-            pieces += [space, run.text.translate(_RAISE) if is_raised else run.text]
-            was_raised = is_raised
-        text = _BETWEEN_RAISED.sub(lambda match: match[1].translate(_RAISE), "".join(pieces))
-        text = _RAISED_IN_BRACKETS.sub(lambda match: match[0].translate(_LOWER), text)
-        text = _LOST_SPACE.sub(" ", re.sub(r"[\ufffe\x02]", "-", text))
-        cells = list(map(tidy, text.split("\t"))) if "\t" in text else []
-        is_bold = self._is_bold(main[0].start) and self._is_bold(main[-1].start)
-        right = max(run.right for run in runs)
-        return Line(tidy(text), page, runs[0].left, right, baseline, size, is_bold, cells)
-
-    def _is_bold(self, index: int) -> bool:
-        name = create_string_buffer(128)
-        pdfium.FPDFText_GetFontInfo(self._page, index, name, len(name), c_int())
-        return _BOLD.search(name.value) is not None
-
-
-def _rows(runs: Sequence[_Run]) -> list[list[_Run]]:
-    """Runs that follow one another in the file and on one line."""
-    rows: list[list[_Run]] = []
-    anchor = None
-    for run in runs:
-        is_level = anchor and abs(run.baseline - anchor.baseline) < 0.62 * max(run.size, min(anchor.size, 14))
-        if not anchor or not is_level or run.right < rows[-1][0].left:
-            rows.append([])
-            anchor = run
-        elif run.size > anchor.size:
-            anchor = run
-        rows[-1].append(run)
-    return rows
-
-
-def _split_at_gutter(rows: list[list[_Run]]) -> list[list[_Run]]:
-    """Some programs write two columns row by row. Then many rows have a wide gap that ends at one place."""
-
-    def gaps(row: Sequence[_Run], margin: int) -> list[int]:
-        places = range(margin, len(row) - margin + 1)
-        return [n for n in places if row[n].left - row[n - 1].right > row[n].size]
-
-    edges = Counter(round(row[found[0]].left) for row in rows if len(found := gaps(row, 4)) == 1)
-    edge, count = max(edges.items(), key=lambda item: item[1], default=(0, 0))
-    if count < max(5, len(rows) / 6):
-        return rows
-    cuts = [next((n for n in gaps(row, 1) if row[n - 1].right < edge <= row[n].left + 25), 0) for row in rows]
-    return [part for row, cut in zip(rows, cuts, strict=True) for part in (row[:cut], row[cut:]) if part]
+def _require_little_unpacked(content: bytes) -> None:
+    """PDFium unpacks a stream whole, and has no limit of its own."""
+    unpacked = position = 0
+    while stream := _STREAM.search(content, position):
+        header = content[max(position, stream.start() - 2000) : stream.start()].rpartition(b" obj")[2]
+        position = stream.end()
+        if re.search(rb"/Subtype\s*/Image", header):
+            continue
+        unpacker = zlib.decompressobj()
+        with suppress(zlib.error):
+            while not unpacker.eof and position < len(content) and unpacked <= MOST_UNPACKED_BYTES:
+                unpacked += len(unpacker.decompress(content[position : position + _CHUNK]))
+                position += _CHUNK - len(unpacker.unused_data)
+    if unpacked > MOST_UNPACKED_BYTES:
+        raise InputError(f"its pages unpack to more than {MOST_UNPACKED_BYTES >> 20} MB, which is the limit")

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from etl.fulltext.bibliography import find_bibliography
+from etl.errors import InputError
+from etl.fulltext.bibliography.finding import find_bibliography
 from etl.fulltext.document import Document
 from etl.fulltext.lines import Joiner, Line
 from etl.fulltext.passages import paragraphs_of, require_few_references
@@ -16,14 +17,21 @@ MOST_CHARACTERS = 3_000_000
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _ACCENTS = dict(zip("¨´˜ˆˇ¸˘˚˝", "\u0308\u0301\u0303\u0302\u030c\u0327\u0306\u030a\u030b", strict=True))
 _LOOSE_ACCENT = re.compile(rf"([{''.join(_ACCENTS)}])([A-Za-zı]?)")
+# Normalizing a pile of accents takes quadratic time.
+_STRETCH = re.compile(r".{1,1000}(?: |$)|.{1000}")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufeff]")
+
+
+def require_few_characters(count: int) -> None:
+    if count > MOST_CHARACTERS:
+        raise InputError(f"it has more than {MOST_CHARACTERS:,} characters, which is the limit")
 
 
 def tidy(text: str) -> str:
     """Single spaces, no ligatures, and TeX's `M¨uller` as `Müller`."""
     text = _UNPRINTABLE.sub("", text).translate(_LIGATURES)
     text = _LOOSE_ACCENT.sub(lambda match: match[2] and match[2].replace("ı", "i") + _ACCENTS[match[1]], text)
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return _STRETCH.sub(lambda match: unicodedata.normalize("NFC", match[0]), " ".join(text.split()))
 
 
 def read_lines(lines: list[Line], first_page: str) -> Document:

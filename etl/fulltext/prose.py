@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from etl.fulltext.lines import Joiner, Line, usual_size, usual_spacing
+from etl.fulltext.lines import CAPTION, Joiner, Line, usual_size, usual_spacing
 from etl.fulltext.passages import Passage
 from etl.fulltext.sections import Outline
 
@@ -16,7 +16,6 @@ _STANDARD = re.compile(
     r"|acknowledge?ments?|appendix(?: \w)?|references|bibliography)[.:]?"
 )
 _RUN_IN_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT) ?[.:—–-] ?")
-_CAPTION = re.compile(r"(?i:fig\.?|figure|table) ?[\dIVX]{1,4}(?:[:|]|\.? [A-Z]|\.?$)")
 
 
 def passages_of(lines: Sequence[Line], join: Joiner) -> list[Passage]:
@@ -35,7 +34,7 @@ def passages_of(lines: Sequence[Line], join: Joiner) -> list[Passage]:
     previous, in_caption = None, False
     for line in lines:
         is_next = previous is not None and _is_next(line, previous, spacing)
-        in_caption = (in_caption and is_next) or (not is_next and bool(_CAPTION.match(line.text)))
+        in_caption = (in_caption and is_next) or (not is_next and bool(CAPTION.match(line.text)))
         is_free = not is_next or previous is None or previous.ends_sentence or not open_paragraphs
         if not in_caption and _is_heading(line, size, width, is_free=is_free):
             number = _NUMBER.match(line.text)
@@ -82,7 +81,9 @@ def _is_heading(line: Line, size: float, width: float, *, is_free: bool) -> bool
     is_short = line.right - line.left < 0.85 * width
     is_set_off = line.size > 1.08 * size or (line.is_bold and line.size > 0.94 * size)
     is_wording = re.search(r"[\[\]=;]|\d{4}|[,.]$|\d \d", words) is None
-    is_numbered = words != line.text and not line.text.startswith("A ") and line.has_size(size)
+    # `A` may be an appendix's letter or an article.
+    is_sentence = line.text.startswith("A ") and re.search(r" [a-z]{5}", words)
+    is_numbered = words != line.text and not is_sentence and line.has_size(size)
     return is_free and is_wording and (is_set_off or (is_numbered and is_short))
 
 

@@ -33,13 +33,9 @@ def read_document(path: Path) -> Document:
     if len(content) > limit:
         raise InputError(f"{path} is larger than {limit >> 20} MB, which is the limit for its format.")
     try:
-        return (
-            read_pdf(content)
-            if is_pdf
-            else _read_xml(content)
-            if _XML.match(content)
-            else _read_text(content)
-        )
+        if is_pdf:
+            return read_pdf(content)
+        return _read_xml(content) if _XML.match(content) else _read_text(content)
     except InputError as error:
         raise InputError(f"{path}: {error}.") from error
 

@@ -56,9 +56,16 @@ def printed_doi(text: str) -> str | None:
     return (doi[:-1].rstrip(".") if doi.count(")") > doi.count("(") else doi) or None
 
 
-def label_words(text: str, model: Path = MODEL) -> list[str]:
-    """The field of each `WORD` in the text."""
-    return [state.removesuffix(AFTER_TITLE) for state in _tagger(model).tag(features(text))]
+def label_words(text: str, tagger: pycrfsuite.Tagger | None = None) -> list[str]:
+    """The field of each `WORD` in the text, by the shipped model unless another is given."""
+    states = (tagger or _shipped_tagger()).tag(features(text))
+    return [state.removesuffix(AFTER_TITLE) for state in states]
+
+
+def open_tagger(model: Path) -> pycrfsuite.Tagger:
+    tagger = pycrfsuite.Tagger()
+    tagger.open(str(model))
+    return tagger
 
 
 def features(text: str) -> list[list[str]]:
@@ -163,10 +170,8 @@ def _gap(text: str) -> str:
 
 
 @cache
-def _tagger(model: Path) -> pycrfsuite.Tagger:
-    tagger = pycrfsuite.Tagger()
-    tagger.open(str(model))
-    return tagger
+def _shipped_tagger() -> pycrfsuite.Tagger:
+    return open_tagger(MODEL)
 
 
 def fields_of(text: str, labels: Sequence[str]) -> dict[str, str]:

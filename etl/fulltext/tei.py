@@ -10,6 +10,7 @@ from etl.fulltext.reference_strings import printed_doi
 from etl.fulltext.sections import CONCLUSION, Outline, named_section
 from etl.records import Affiliation, Author
 
+_PARTS = ("teiHeader/profileDesc/abstract", "text/body", "text/back")
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
@@ -26,7 +27,7 @@ def read_tei(root: Element) -> Document:
     def passages() -> Iterator[Passage]:
         outline = Outline()
         is_numbered = root.find("text/body/div/head[@n]") is not None
-        for part in root.xpath("teiHeader/profileDesc/abstract | text/body | text/back"):
+        for part in (part for path in _PARTS for part in root.iterfind(path)):
             for element in part.iter("head", "p", "figDesc"):
                 text, markers = running_text(element, ("formula", "p"), cited_by)
                 if element.tag != "head":

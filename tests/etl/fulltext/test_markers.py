@@ -52,6 +52,7 @@ def test_numeric_markers(text, numbers):
         ("Seen (Okafor & Lind, 2015; Lind 2015).", [("Okafor & Lind, 2015", 3), ("Lind 2015", 4)]),
         ("Seen (Okafor et al., 2019b).", [("Okafor et al., 2019b", 1)]),
         ("Seen [Okafor et al. 2019a,b].", [("Okafor et al. 2019a,b", 0), ("Okafor et al. 2019a,b", 1)]),
+        ("Seen (Okafor et al., 2019a;b).", [("Okafor et al., 2019a;b", 0), ("Okafor et al., 2019a;b", 1)]),
         ("Seen (Okafor, 2015, 2019a).", [("Okafor, 2015", 2), ("2019a", 0)]),
         ("In Muller's (2001) view (WMO, 2010).", [("Muller's (2001)", 5), ("WMO, 2010", 6)]),
         ("Okafor sampled in 2015 (Roy, 2015; Lind, 2016).", []),
@@ -63,7 +64,10 @@ def test_author_year_markers(text, found):
 
 def test_alphabetic_labels():
     references = [Reference("", label="OLR+19"), Reference("", label="Lin15")]
-    assert [m.reference for m in find_markers(["See [Lin15, OLR+ 19] and [sic]."], references)[0]] == [1, 0]
+    assert [m.reference for m in find_markers(["Known [see Lin15, OLR+ 19] and [sic]."], references)[0]] == [
+        1,
+        0,
+    ]
 
 
 @pytest.mark.parametrize(

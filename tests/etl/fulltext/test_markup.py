@@ -1,8 +1,10 @@
 import gzip
 import random
 import re
+import time
 
 import pytest
+from lxml import etree
 
 from etl.errors import InputError
 from etl.fulltext.reading import read_document
@@ -77,6 +79,13 @@ def test_the_way_of_saving_does_not_matter(read, saved):
     assert read(saved) == read(JATS)
 
 
+def test_a_paragraph_of_many_entities_is_read_quickly(read):
+    start = time.process_time()
+    document = read('<!DOCTYPE article SYSTEM "a.dtd">' + JATS.replace("is old", "is old&ndash; " * 150_000))
+    assert sum(place.sentence.text.count("–") for place in document.places()) == 150_001
+    assert time.process_time() - start < 3
+
+
 def test_no_entity_is_loaded_or_expanded(read, tmp_path):
     (tmp_path / "private").write_text("PRIVATE")
     (tmp_path / "outside.dtd").write_text('<!ENTITY c "PRIVATE">')
@@ -108,8 +117,6 @@ def test_refusals_name_the_file_and_the_cause(read, content, cause):
 
 @pytest.mark.parametrize("original", [JATS, TEI], ids=["jats", "tei"])
 def test_any_rearrangement_of_elements_is_read_or_refused(read, original):
-    from lxml import etree
-
     rng, outcomes = random.Random(0), set()
     for _ in range(150):
         root = etree.fromstring(original)

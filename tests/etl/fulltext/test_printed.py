@@ -1,12 +1,15 @@
-"""PDF and plain text. The PDFs are written here, in a fixed-width font, so that each layout is explicit."""
+"""PDF and plain text."""
 
 import random
 import textwrap
+import time
+import zlib
 
 import pytest
 
 from benchmarks.quality.reading import SET_ASIDE, measure
 from etl.errors import InputError
+from etl.fulltext import pdf as pdf_reader
 
 TITLE = "How Moss Drinks in the Far North"
 WORKS = [
@@ -46,32 +49,6 @@ def paper(style, width=40, indent="  "):
     return lines, sentences
 
 
-def pdf(pages, trailer=""):
-    """Each page is a list of (x, y, size, text). `^1^` is raised."""
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "",
-        "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
-    ]
-    for page in pages:
-        stream = ""
-        for x, y, size, text in page:
-            stream += f"BT {x} {800 - y} Td "
-            for raised, part in enumerate(text.split("^")):
-                stream += f"/F {size * (1, 0.6)[raised % 2]} Tf {raised % 2 * 4} Ts "
-                stream += f"<{part.encode('cp1252').hex()}> Tj "
-            stream += "ET\n"
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
-        objects.append(
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]"
-            f"/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects)} 0 R>>"
-        )
-    kids = " ".join(f"{number} 0 R" for number in range(5, len(objects) + 1, 2))
-    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
-    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF\n".encode()
-
-
 def two_columns(lines, order=None):
     pages = []
     for start in range(0, len(lines), 36):
@@ -106,18 +83,18 @@ def check(document, sentences, cited):
 @pytest.mark.parametrize(
     "order", [None, lambda cell: cell[1], lambda cell: cell[0] < 300], ids=["columns", "rows", "right-first"]
 )
-def test_two_columns_in_any_order_of_writing(read, cited, style, order):
+def test_two_columns_in_any_order_of_writing(pdf, read, cited, style, order):
     lines, sentences = paper(STYLES[style])
     check(read(pdf(two_columns(lines, order))), sentences, cited)
 
 
-def test_superscripts(read, cited):
+def test_superscripts(pdf, read, cited):
     lines, _ = paper(("^{n}^", STYLES["parentheses"][1]))
     document = read(pdf(two_columns(lines)))
     assert [found[0].count(digit) for found, digit in zip(cited(document), "¹²³⁴", strict=True)] == [1] * 4
 
 
-def test_a_footnote_stays_out_of_the_sentence_that_it_interrupts(read, cited):
+def test_a_footnote_stays_out_of_the_sentence_that_it_interrupts(pdf, read, cited):
     lines, sentences = paper(STYLES["brackets"])
     pages = two_columns(lines)
     pages[0].insert(22, (40, 335, 7, "This work had no funding at all."))
@@ -159,20 +136,64 @@ def test_what_follows_the_list_is_prose_again(read, cited):
     assert cited(document)[2][1] == "The proof follows Roy (2015) closely."
 
 
-def test_pdfs_that_cannot_be_read_say_why(read):
+def test_pdfs_that_cannot_be_read_say_why(pdf, read):
     pages = two_columns(paper(STYLES["brackets"])[0])
     lock = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]"
     for content, cause in [
         (pdf(pages, lock), "encrypted"),
         (pdf([[(40, 20, 8, "Scanned by the library")], []]), "scanned"),
         (pdf(pages)[:200], "damaged"),
+        (pdf(pages)[:-30], "cut short"),
         (pdf([[]] * 1001), "limit is 1,000"),
     ]:
         with pytest.raises(InputError, match=cause):
             read(content)
 
 
-def test_disordered_text_and_pages_are_read_or_refused(read):
+def test_a_pdf_that_unpacks_too_far_is_refused_unless_by_its_images(pdf, read, monkeypatch):
+    monkeypatch.setattr(pdf_reader, "MOST_UNPACKED_BYTES", 1 << 20)
+    body, _, end = pdf(two_columns(paper(STYLES["brackets"])[0])).partition(b"trailer")
+    stream = (
+        b"/Filter/FlateDecode>>stream\n" + zlib.compress(bytes(2 << 20)) + b"\nendstream\nendobj\ntrailer"
+    )
+    assert len(read(body + b"99 0 obj<</Subtype/Image" + stream + end).references) == 4
+    with pytest.raises(InputError, match="unpack to more than 1 MB"):
+        read(body + b"99 0 obj<<" + stream + end)
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "Bryology 12(3)\nRESEARCH ARTICLE\nHow Moss Samples Were Kept\nCold Twice\nKim Lind1, Jane Okafor2",
+        "c Moss Society 2020\nMay 5, 2020\nHow Moss Samples\nWere Kept Cold Twice*\nKim Lind & Jane Okafor",
+        "Manuscript Draft\nTitle: How Moss Samples Were Kept Cold Twice\nArticle Type: Full length",
+        "Fen Repository\nVersion: Accepted\nHow Moss Samples Were Kept Cold Twice\nKim Lind\nFen University",
+        "# How Moss Samples Were Kept Cold Twice\n\nKim Lind",
+    ],
+)
+def test_the_title_of_a_plain_text_is_told_from_what_surrounds_it(read, front):
+    lines, _ = paper(STYLES["brackets"], 70)
+    assert read("\n".join([front, *lines])).title == "How Moss Samples Were Kept Cold Twice"
+
+
+def test_a_list_that_was_saved_as_one_line(read, cited):
+    lines, sentences = paper(STYLES["brackets"], 5000)
+    document = read("\n".join([TITLE, "Kim Lind and Jane A. Okafor", *lines[:-5], " ".join(lines[-5:])]))
+    check(document, sentences, cited)
+
+
+@pytest.mark.parametrize(
+    "unit", ["A. ", "1,", "[", "a-", "¹,", "\u0301\u0323", "doi:10.1234/. ", "Roy, ", "\nReferences", "\n1"]
+)
+def test_a_long_run_of_one_thing_is_read_quickly(read, unit):
+    run = unit * (60_000 // len(unit))
+    start = time.process_time()
+    document = read(f"{TITLE}\nKim Lind\n\n{run}\nReferences\n[1] T. Roy. Moss. 2001. {run}")
+    assert document.title == TITLE
+    assert time.process_time() - start < 2
+
+
+def test_disordered_text_and_pages_are_read_or_refused(pdf, read):
     rng, counts = random.Random(0), set()
     odd = [
         "",

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from etl.fulltext.reference_strings import label_words, parse_reference, printed_doi
-from etl.fulltext.reference_training import Example, field_f1, labelled_references, train_reference_parser
+from etl.errors import InputError
+from etl.fulltext.labelled_references import Example, labelled_references
+from etl.fulltext.reference_strings import label_words, open_tagger, parse_reference, printed_doi
+from etl.fulltext.reference_training import field_f1, train_reference_parser
 
 
 @pytest.mark.parametrize(
@@ -41,18 +43,50 @@ def test_a_field_with_one_wrong_word_is_wrong():
     assert scores == {"all": 2 / 3, "author": 1, "title": 0, "date": 1}
 
 
-def test_training_learns_a_small_set(tmp_path):
-    entries = "".join(
+def write_sets(folder, count):
+    """Made-up references in the layouts of GROBID and of AnyStyle, which has a field of its own."""
+    grobid = "".join(
         f'<bibl><author>T. Roy</author>, <title level="a">Moss of type {n}</title>, '
         f'<title level="j">Ecology</title> (<date>{1950 + n}</date>)</bibl>'
-        for n in range(60)
+        for n in range(count)
     )
-    content = f"<citations>{entries}</citations>".encode()
-    with tarfile.open(tmp_path / "grobid.tar.gz", "w:gz") as archive:
-        member = tarfile.TarInfo("references.xml")
+    content = f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{grobid}</TEI>'.encode()
+    with tarfile.open(folder / "grobid.tar.gz", "w:gz") as archive:
+        member = tarfile.TarInfo("corpus/references.xml")
         member.size = len(content)
         archive.addfile(member, io.BytesIO(content))
-    assert train_reference_parser(tmp_path, tmp_path / "model")["all"] == 1
+    anystyle = "".join(
+        f"<sequence><author>Lind, K.</author><date>({1950 + n}).</date><title>Peat of kind {n}.</title>"
+        "<publisher>Fen Press.</publisher><note/></sequence>"
+        for n in range(count)
+    )
+    (folder / "anystyle").mkdir(exist_ok=True)
+    (folder / "anystyle" / "core.xml").write_text(f"<dataset>{anystyle}</dataset>")
+
+
+def test_training_learns_both_sets_and_replaces_an_earlier_model(tmp_path):
+    model = tmp_path / "output" / "model"
+    for count in (15, 40):
+        write_sets(tmp_path, count)
+        scores = train_reference_parser(tmp_path, model)
+    assert scores == dict.fromkeys(["all", "author", "title", "venue", "date", "publisher"], 1)
+    labels = label_words("Lind, K. (2019). Peat of kind 77. Fen Press.", open_tagger(model))
+    assert labels == ["author"] * 2 + ["date"] + ["title"] * 4 + ["publisher"] * 2
+
+
+@pytest.mark.parametrize(
+    ("count", "name", "length", "cause"),
+    [
+        (0, "anystyle/core.xml", None, "0 labelled references, too few"),
+        (40, "anystyle/core.xml", 0, "core.xml is empty"),
+        (40, "grobid.tar.gz", 200, "grobid.tar.gz is truncated"),
+    ],
+)
+def test_training_names_what_is_wrong_with_its_data(tmp_path, count, name, length, cause):
+    write_sets(tmp_path, count)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:length])
+    with pytest.raises(InputError, match=cause):
+        train_reference_parser(tmp_path, tmp_path / "model")
 
 
 def test_the_shipped_model_on_the_held_out_strings(shared_data):

@@ -1,0 +1,87 @@
+"""Which of the places that may begin a reference list does."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from etl.fulltext.bibliography.entries import Entry, closes_entry, has_year, opens_entry, opens_with_name
+from etl.fulltext.bibliography.extent import end_last_entry, is_apart
+from etl.fulltext.bibliography.numbered import numbered_entries
+from etl.fulltext.bibliography.unnumbered import unnumbered_entries
+from etl.fulltext.lines import Line
+
+_HEADING = re.compile(
+    r"(?:[ivx]{1,4}|[a-z])?(?:references?(?:cited|list|and[a-z]{4,14})?|(?:notesand|listof|cited)references"
+    r"|(?:selected)?bibliograph(?:y|ie|ic(?:al)?references)|(?:literature|works)cited|citedliterature|literature?"
+    r"|literaturverzeichnis|r[eé]f[eé]rences|refer[eê]ncias|bibliograf[ií]a|参考文献)"
+)
+_FIRST_LABEL = re.compile(r"\[ ?1 ?\](?: ?[^\W\d]|$)|(?:1\.|\(?1\)|¹) ?[^\W\d]|1 ?[A-Z]")
+_TABLE_ROW = re.compile(r"\d\.\d{1,3}\** \d{1,3}\.\d")
+_MOST_PLACES = 12
+_LONGEST_GAP = 10
+"""Lines between the beginnings of two entries in a list with no heading."""
+
+
+def find_bibliography(lines: Sequence[Line]) -> list[Entry]:
+    """A table or a list of contents may also say `References`, so the place with most under it wins."""
+    headings = [n for n, line in enumerate(lines) if _is_heading(line)][-_MOST_PLACES:]
+    headed = [_entries([line for line in lines[n + 1 :] if not _is_heading(line)]) for n in headings]
+    entries = max(reversed(headed), key=_dated, default=[])
+    if _dated(entries) < 10:
+        unheaded = max(filter(_reads_like_list, _unheaded(lines)), key=_dated, default=[])
+        entries = unheaded if _dated(unheaded) > 2 * _dated(entries) else entries
+    if entries:
+        end_last_entry(entries)
+    return entries
+
+
+def _is_heading(line: Line) -> bool:
+    if len(line.text) > 50 or line.text.islower():
+        return False
+    return _HEADING.fullmatch(re.sub(r"[\W\d_]", "", line.text.lower())) is not None
+
+
+def _dated(entries: Sequence[Entry]) -> float:
+    """How much these entries look like references."""
+    return sum(1 if has_year(entry.lines) else -0.25 for entry in entries)
+
+
+def _entries(lines: Sequence[Line]) -> list[Entry]:
+    numbered = numbered_entries(lines)
+    if numbered and numbered[0].lines[0] is lines[0]:
+        return numbered
+    # The pages and volumes that begin some lines of an unnumbered list may count up by chance.
+    unnumbered = unnumbered_entries(lines)
+    return numbered if len(numbered) > 2 and _dated(numbered) > _dated(unnumbered) / 3 else unnumbered
+
+
+def _unheaded(lines: Sequence[Line]) -> Iterator[list[Entry]]:
+    firsts = [
+        n for n, line in enumerate(lines) if _FIRST_LABEL.match(line.text) and has_year(lines[n : n + 8])
+    ]
+    for place in firsts[-_MOST_PLACES:]:
+        yield numbered_entries(lines[place:])
+    if len(run := _longest_run(lines)) > 4:
+        yield unnumbered_entries(lines[run[0] :])
+
+
+def _reads_like_list(entries: Sequence[Entry]) -> bool:
+    """Sections and footnotes are numbered too, and the rows of a table may begin with a name and a year."""
+    likely = sum(
+        has_year(entry.lines)
+        and opens_with_name(entry.lines[0].text[entry.label_length :].lstrip())
+        and not _TABLE_ROW.search(entry.lines[0].text)
+        for entry in entries
+    )
+    return likely > max(2, len(entries) / 3)
+
+
+def _longest_run(lines: Sequence[Line]) -> list[int]:
+    """The longest run of nearby lines that each open an entry, after a line that closes one."""
+    runs: list[list[int]] = [[]]
+    for n in range(1, len(lines)):
+        is_free = closes_entry(lines[n - 1]) or is_apart(lines[n], lines[n - 1])
+        if is_free and opens_entry(lines[n]) and has_year(lines[n : n + 5]):
+            if runs[-1] and n - runs[-1][-1] > _LONGEST_GAP:
+                runs.append([])
+            runs[-1].append(n)
+    return max(runs, key=len)
