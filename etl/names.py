@@ -10,7 +10,8 @@ _APOSTROPHES = re.compile(r"['`]")
 _WORD = re.compile(r"[^\W_]+")
 _UMLAUT = re.compile(r"(?<=[aou])e\B")
 _TITLES = frozenset({"dr", "prof", "professor", "sir", "mr", "mrs"})
-_SUFFIX = re.compile(r"(?:[,\s]+(?:[JS]r\.?|II|III|IV|Ph\.?\s?D\.?|\d{4}|\(.*?\)))+\s*$")
+_ADDITIONS = r"(?:[,\s]+(?:[JS]r\.?|II|III|IV|Ph\.?\s?D\.?|\d{4}))*"
+_SUFFIX = re.compile(rf"(?=[,\s]){_ADDITIONS}(?:[,\s]+\(.*\){_ADDITIONS})?\s*$")
 _INITIALS = re.compile(r"(?:[^\W\d_][.\-‐]*){1,3}")
 _LONGEST_NAME = 200
 

@@ -40,6 +40,11 @@ def test_given_names_must_agree_unless_one_is_an_initial(name, same, other):
     assert [each for each in same + other if may_be_one_person(name, each)] == same
 
 
+def test_brackets_are_dropped_at_the_end_of_a_name_and_take_no_time_within_it():
+    assert person_key("Tom Ford (Ed.), Jr. (Oslo)") == person_key("Tom Ford (Oslo (Norway))") == "ford t"
+    assert person_key("Tom" + " ()" * 60 + " Ford") == "ford t"
+
+
 def test_other_people_have_other_keys_and_no_name_has_none():
     assert len({person_key(name) for name in ("Ann Lee", "Bo Lee", "Ann Li", "Lee")}) == 4
     assert person_key(None) == person_key(" , ") == ""
