@@ -81,16 +81,15 @@ def find_header(lines: Sequence[str], required: Sequence[str], optional: Sequenc
     needed, wanted = set(map(label_key, required)), set(map(label_key, [*required, *optional]))
     for number, line in enumerate(lines, 1):
         line = line[: csv.field_size_limit()].rstrip("\r\n")
-        headers = [
-            Header(
-                number, separator, [label_key(name) for name in next(csv.reader([line], delimiter=separator))]
-            )
-            for separator in _SEPARATORS
-        ]
+        headers = [Header(number, separator, _names(line, separator)) for separator in _SEPARATORS]
         best = max(headers, key=lambda header: len(wanted.intersection(header.names)))
         if needed.issubset(best.names) and wanted.intersection(best.names):
             return best
     return None
+
+
+def _names(line: str, separator: str) -> list[str]:
+    return list(map(label_key, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
 
 
 def _split(path: Path, lines: Iterator[str], header: Header) -> Iterator[tuple[int, list[str]]]:

@@ -32,7 +32,12 @@ def read_retractions(path: Path) -> set[str]:
     """
     dois: dict[str, set[str]] = {label_key(nature): set() for nature in _NATURES}
     # Only DOIs and natures are used, so a stray byte in a title must not cost the list.
-    for row in read_list(path, [_DOI], [_NATURE], errors="replace"):
+    rows = read_list(path, [_DOI], [_NATURE], errors="replace")
+    if len(rows) > 1 and rows[-2][_NATURE] and not rows[-1][_NATURE]:
+        raise InputError(
+            f"{path}, line {rows[-1].line}: the last row has no {_NATURE}. Is the file cut short?"
+        )
+    for row in rows:
         nature = label_key(row[_NATURE]) or "retraction"
         if nature not in dois:
             raise InputError(f"{path}, line {row.line}: {row[_NATURE]!r} is none of {', '.join(_NATURES)}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from etl.errors import InputError
-from etl.lists import Row, read_list
+from etl.lists import Row, label_key, read_list
 
 KINDS = ("organization", "venue", "author")
 ACTIONS = ("merge", "split", "rename", "drop")
@@ -47,8 +47,8 @@ def read_corrections(path: Path) -> Corrections:
 
 
 def _correction(path: Path, row: Row) -> Correction:
-    kind = row["kind"].lower().replace("isation", "ization").removesuffix("s") or "organization"
-    correction = Correction(kind, row["action"].lower(), row["name"], row["to"], row["paper"])
+    kind = label_key(row["kind"]).replace("isation", "ization").removesuffix("s") or "organization"
+    correction = Correction(kind, label_key(row["action"]), row["name"], row["to"], row["paper"])
     if fault := _fault(correction):
         raise InputError(f"{path}, line {row.line}: {fault}.")
     return correction

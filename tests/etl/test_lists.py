@@ -30,6 +30,7 @@ def saved(tmp_path):
         ('Awards, 2020\n\nnote\tTITLE\tdoi\r\nx\t"A, b"\t1', 4),
         ("sep=|\rdoi|title\r1|A, b\rdoi|title\r", 3),
         ('"doi", "title"\n"1" , "A, b" \n', 2),
+        ('note, "by, or for", doi, title\nx, y, 1, "A, b"\n', 2),
         (gzip.compress(b'doi,title\n1,"A, b"\n'), 2),
     ],
 )
@@ -66,6 +67,23 @@ def test_an_ambiguous_list_is_refused_with_the_place(content, message, saved):
         read_list(saved(content), ["doi"])
 
 
+def test_a_damaged_list_is_read_or_refused(saved):
+    rng, counts = random.Random(0), set()
+    pieces = [b"", b'"', b",", b";", b"\r", b"\n", b"\0", b"\xff", b"\xef\xbb\xbf", b'" ', b"doi"]
+    for _ in range(400):
+        content = bytearray(b'doi,title\n1,"A, b"\n2,C\n3,"D ""e"""\n')
+        for _ in range(3):
+            at = rng.randrange(len(content))
+            content[at : at + rng.randrange(3)] = rng.choice(pieces)
+        try:
+            rows = read_list(saved(bytes(content)), ["doi"], ["title"])
+        except InputError:
+            continue
+        assert all(row.line > 1 and row.cells.keys() == {"doi", "title"} for row in rows)
+        counts.add(len(rows))
+    assert len(counts) > 2
+
+
 def test_only_standing_retractions_count(saved):
     path = saved(
         b"Record ID,Title,RetractionDOI,OriginalPaperDOI,RetractionNature,\n"
@@ -80,6 +98,11 @@ def test_only_standing_retractions_count(saved):
 def test_an_unknown_nature_is_not_guessed(saved):
     with pytest.raises(InputError, match="line 3: 'Removal' is none of"):
         read_retractions(saved("OriginalPaperDOI,RetractionNature\n10.1000/a,RETRACTION.\n10.1000/b,Removal"))
+
+
+def test_a_row_that_was_cut_before_its_nature_is_no_retraction(saved):
+    with pytest.raises(InputError, match=r"line 3: .*cut short"):
+        read_retractions(saved("OriginalPaperDOI,RetractionNature\n10.1000/a,Correction\n10.1000/b"))
 
 
 def test_a_dump_is_no_retraction_list(saved, tmp_path):

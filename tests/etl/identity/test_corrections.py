@@ -5,7 +5,7 @@ from etl.identity.corrections import Correction, read_corrections
 
 
 def test_the_kind_defaults_to_organization(tmp_path):
-    (path := tmp_path / "c.csv").write_text("Kind;Action;Name;To\n;Merge;A, B;C\nVenues;drop;D\n")
+    (path := tmp_path / "c.csv").write_text("Kind;Action;Name;To\n;Merge;A, B;C\nVenues.;drop;D\n")
     assert read_corrections(path).rows == (
         Correction("organization", "merge", "A, B", "C"),
         Correction("venue", "drop", "D"),
