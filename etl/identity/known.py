@@ -34,6 +34,7 @@ BY_ID: dict[str, Known] = {}
 BY_KEY: dict[str, Known] = {}
 BY_WORD_ORDER: dict[tuple[str, ...], Known] = {}
 """Names that differ from another only in the order or the language of their words."""
+_ORDERED_KEYS: set[str] = set()
 BRANDS: dict[tuple[str, ...], tuple[Known, bool]] = {}
 """Names that count at the start of a longer one, and whether they must be written in capitals."""
 
@@ -118,6 +119,5 @@ def _index_all() -> None:
             _index(name, _entry(names[0], ""), is_company=True)
 
 
-_ORDERED_KEYS: set[str] = set()
 _index_all()
 _CAMPUS_ENDINGS = {place[-1:] for it in (*BY_KEY.values(), *BY_WORD_ORDER.values()) for place in it.campuses}

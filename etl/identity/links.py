@@ -1,18 +1,12 @@
-"""Which organizations or venues each raw string names, and what the source's ids say of them."""
+"""Which organizations or venues each raw string names."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 LINKS = pa.schema([("row", pa.int64()), ("id", pa.string())])
-_HOMES = pa.schema([("source_id", pa.string()), ("home", pa.string())])
-# These sources give a string once for each institution in it. The others give one id for the whole string.
-_LISTING_SOURCES = ("ror:", "openalex:")
-_OWNERS_SHARE = 2 / 3
 
 
 @dataclass
@@ -55,67 +49,3 @@ class Links:
         while id is not None and id in self.replaced:
             id = self.replaced[id]
         return id
-
-
-def use_source_ids(links: Links) -> None:
-    """A string with a source's id names that id, and a string without one joins the id of its name.
-
-    An id's name is the one that most of its strings give. Ids of one source are never merged: the id
-    that has two thirds of a name's strings owns it, and if none has, bare strings stay on their own.
-    The owners that different sources have for one name are merged, under the ROR id if there is one.
-    """
-    ids = pc.utf8_trim_whitespace(links.mentions["id"].cast(pa.string()))
-    ids = pc.if_else(pc.match_substring_regex(ids, "^$|:$"), None, ids)
-    if ids.null_count == len(ids):
-        return
-    database = duckdb.connect()
-    given = links.mentions.select(["name", "count"]).append_column("source_id", ids)
-    database.register("given", given.append_column("row", pa.array(np.arange(len(given)))))
-    database.register("pairs", links.pairs.append_column("place", pa.array(np.arange(len(links.pairs)))))
-    votes = database.sql("""
-        SELECT source_id, id, round(sum(count / named), 6) AS votes
-        FROM (SELECT *, count(*) OVER (PARTITION BY row) AS named FROM pairs) JOIN given USING (row)
-        WHERE source_id IS NOT NULL GROUP BY ALL ORDER BY votes DESC, source_id, id""").fetchall()
-    homes, owners, merged = _owners(votes)
-    spellings = database.sql("""
-        SELECT source_id, arg_min(name, (name IS NULL, -count, length(name), name))
-        FROM given WHERE source_id IS NOT NULL GROUP BY ALL ORDER BY ALL""").fetchall()
-    for source_id, spelling in spellings:
-        home = homes.get(source_id, "")
-        is_listed_apart = source_id.startswith(_LISTING_SOURCES) and owners.get(home, source_id) != source_id
-        links.names[source_id] = (None if is_listed_apart else links.names.get(home)) or spelling or source_id
-    several = {id: home for id, home in homes.items() if not id.startswith(_LISTING_SOURCES)}
-    database.register("homes", pa.table([list(several), list(several.values())], schema=_HOMES))
-    links.pairs = (
-        database.sql("""
-            WITH beside_home AS (
-                SELECT row, home FROM given JOIN homes USING (source_id) JOIN pairs USING (row)
-                WHERE id = home)
-            SELECT row, id FROM (
-                SELECT row, source_id AS id, -1 AS place FROM given WHERE source_id IS NOT NULL
-                UNION ALL
-                SELECT row, id, place FROM pairs JOIN given USING (row) LEFT JOIN beside_home USING (row)
-                WHERE source_id IS NULL OR id <> home)
-            ORDER BY row, place""")
-        .to_arrow_table()
-        .cast(LINKS)
-    )
-    links.replace({id: owner for id, owner in (owners | merged).items() if id != owner})
-
-
-def _owners(votes: list[tuple[str, str, float]]) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
-    """The name of each source id, the id that owns each name, and the owners that give way to another."""
-    homes: dict[str, str] = {}
-    totals: dict[tuple[str, str], float] = defaultdict(float)
-    for source_id, key, count in votes:
-        if homes.setdefault(source_id, key) == key:
-            totals[source_id.partition(":")[0], key] += count
-    owners: dict[str, str] = {}
-    merged: dict[str, str] = {}
-    for source_id, key, count in sorted(votes, key=lambda vote: (not vote[0].startswith("ror:"), vote[0])):
-        is_owner = (
-            homes[source_id] == key and count >= _OWNERS_SHARE * totals[source_id.partition(":")[0], key]
-        )
-        if is_owner and owners.setdefault(key, source_id) != source_id:
-            merged[source_id] = owners[key]
-    return homes, owners, merged

@@ -12,9 +12,10 @@ from etl.identity.affiliations import NAMINGS, read_affiliations
 from etl.identity.correcting import correct
 from etl.identity.corrections import Corrections
 from etl.identity.known import BY_ID, id_of
-from etl.identity.links import LINKS, Links, use_source_ids
+from etl.identity.links import LINKS, Links
 from etl.identity.parts import Rank
 from etl.identity.ror import Registry, read_ror
+from etl.identity.source_ids import use_source_ids
 from etl.identity.spellings import Spelling, join_spellings
 from etl.identity.words import country_name, tokens_of, words_of
 from etl.workers import cores, starmap

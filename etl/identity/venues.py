@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from etl.identity.correcting import correct
 from etl.identity.corrections import Corrections
-from etl.identity.links import LINKS, Links, use_source_ids
+from etl.identity.links import LINKS, Links
+from etl.identity.source_ids import use_source_ids
 from etl.names import fold
 
 LONGEST_VENUE = 500
