@@ -15,16 +15,19 @@ from graphdb import export
 from graphdb.connection import Graph
 from graphdb.export import Nodes
 from graphdb.fields import Definition
+from models.corpus import Ints
 
 FOUNDER_SHARE = 0.1
 """The cited papers that join a field number at most this share of its matches, or five."""
+SURE_SHARE = 0.5
+"""A paper that has this share of its citations from a field's matches is always specific to that field."""
 
 _NODES = pa.schema({"node": pa.int64()})
 _TEXTS = pa.schema({"node": pa.int64(), "text": pa.large_string()})
 
 
 def choose(graph: Graph, definition: Definition) -> tuple[Nodes, Nodes]:
-    """The papers that match, and those that join them because they cite them most."""
+    """The papers that match, and the founders that join them."""
     everything = export.paper_nodes(graph, None)
     matched = _within(graph, everything, definition)
     if not len(matched):
@@ -41,13 +44,37 @@ def choose(graph: Graph, definition: Definition) -> tuple[Nodes, Nodes]:
 
 
 def _founders(graph: Graph, matched: Nodes, definition: Definition) -> Nodes:
-    """The other papers that the matches cite most: by three of them at least, or two in a small field."""
-    cited, counts = np.unique(export.citations(graph, matched)["cited"].to_numpy(), return_counts=True)
-    often = cited[(counts >= (3 if len(matched) >= 30 else 2)) & ~np.isin(cited, matched)].astype(np.int64)
-    admitted = export.papers(graph, _not_excluded(graph, _within(graph, often, definition), definition))
+    """The other papers that the matches cite most, of those that are specific to the field.
+
+    Three matches at least cite each, or two in a small field.
+    """
+    references = export.citations(graph, matched)["cited"].to_numpy().astype(np.int64)
+    cited, counts = np.unique(references, return_counts=True)
+    is_often = (counts >= (3 if len(matched) >= 30 else 2)) & ~np.isin(cited, matched)
+    often, counts = cited[is_often], counts[is_often]
+    if not len(often):
+        return often
+    specific = often[counts / _citation_counts(graph, often) >= _least_share(graph, matched, references)]
+    admitted = export.papers(graph, _not_excluded(graph, _within(graph, specific, definition), definition))
     nodes = admitted["node"].to_numpy()
-    most_cited = np.argsort(-counts[np.searchsorted(cited, nodes)], kind="stable")
+    most_cited = np.argsort(-counts[np.searchsorted(often, nodes)], kind="stable")
     return nodes[most_cited[: max(5, math.ceil(FOUNDER_SHARE * len(matched)))]]
+
+
+def _least_share(graph: Graph, matched: Nodes, references: Nodes) -> float:
+    """The share of a paper's citations that the matches must make, for it to be specific to their field.
+
+    It lies midway between their share of all citations and their share of the citations to themselves.
+    A multiple of the former alone would admit any paper in a large corpus, where that share is tiny.
+    """
+    of_all = len(references) / graph.read("rankings/corpus_size")[0]["citations"]
+    received = _citation_counts(graph, matched).sum()
+    of_own = np.isin(references, matched).sum() / received if received else of_all
+    return min((of_all + of_own) / 2, SURE_SHARE)
+
+
+def _citation_counts(graph: Graph, nodes: Nodes) -> Ints:
+    return export.column(graph, "fields/citations", nodes, "citations", pa.int64()).to_numpy()
 
 
 def _with(pattern: str, texts: pa.Table) -> pa.Table:

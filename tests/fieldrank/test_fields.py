@@ -103,6 +103,26 @@ def test_each_rule_chooses_its_papers(loaded, workspace):
         assert (set(found) if isinstance(expected, set) else found) == expected
 
 
+def test_a_paper_that_every_field_cites_is_no_founder(cli, dump, workspace):
+    """The matches make 8 of all 80 citations and 1 of the 2 to themselves, so the line is at 0.3.
+
+    They make 4 of the 16 citations to `statistics`, and 3 of the 8 to `founder`.
+    """
+    matches = {
+        f"m{n}": {"title": "Moss", "references": ["statistics", "founder" if n < 3 else "m0"]}
+        for n in range(4)
+    }
+    others = {
+        f"o{n}": {"references": [*(f"o{(n + step) % 12}" for step in range(1, 6)), "statistics"]}
+        for n in range(12)
+    }
+    for n, cited in enumerate(["founder"] * 5 + ["m0"]):
+        others[f"o{n}"]["references"][0] = cited
+    cli("load", dump({"founder": {}, "statistics": {}} | matches | others))
+    cli("field", "create", "moss", "--keyword", "moss")
+    assert members(workspace, "moss") == dict.fromkeys(matches, "match") | {"founder": "cited"}
+
+
 def test_a_field_that_cannot_be_made_says_why(loaded):
     loaded("field", "create", "a-b", "--keyword", "membrane")
     for arguments, reason in [
