@@ -9,10 +9,11 @@ from scipy import sparse
 from fieldrank import lookup
 from fieldrank.errors import RequestError
 from fieldrank.evaluation.contenders import current
-from fieldrank.methods import DEFAULT_METHOD
+from fieldrank.methods import DEFAULT_METHOD, Scored
 from fieldrank.progress import step
 from fieldrank.scope import Counting, Credit, Scope
 from fieldrank.table import Table
+from fieldrank.top import LEFT_OUT_NOTE, YEARS_NOTE
 from fieldrank.workspace import Workspace
 from graphdb.export import positions
 from models.cohorts import normalized, too_recent, top_shares
@@ -24,7 +25,6 @@ from models.phocus.propagation import propagate
 
 FEW_PAPERS = 20
 _PHOCUS_LEVELS = {"phocus_primary": 1, "phocus_secondary": 2, "phocus": None}
-_LEFT_OUT = "Retracted papers and front matter are left out."
 
 
 def authors(
@@ -55,7 +55,7 @@ def authors(
     shared = {"fractional": "shared equally", "position": "shared by position", "full": "not shared"}
     notes = [
         f"Everything is counted within {_subject(scope)}, so it is lower than a search engine's figure. "
-        f"A self-citation shares any author with the cited paper. {_LEFT_OUT}",
+        f"A self-citation shares any author with the cited paper. {LEFT_OUT_NOTE}",
         f"A paper's Phocus score is {shared[counting]} among its authors. phocus_primary counts direct "
         "citations, phocus_secondary also the citations of those, and phocus all.",
         "A highly influential citation uses or extends the paper, by its full text. The cell is empty "
@@ -93,23 +93,30 @@ def organizations(
     years: tuple[int, int] | None = None,
     seed: int = 0,
 ) -> Table:
-    """Output, and two measures of quality that do not grow with it. `years` keeps the later citers."""
+    """By the stored ranking where that is up to date, or else by a new one."""
     found, method = _find(workspace, "organization", names), by or DEFAULT_METHOD
     with Scope(workspace, field) as scope:
-        published, counted = scope.papers["year"].to_numpy(), scope.listed
-        if years:
-            counted = counted & (years[0] <= published) & (published <= years[1])
-        if not counted.any():
+        if not scope.listed[_of_years(scope, years)].any():
             window = " of {} to {}".format(*years) if years else ""
             raise RequestError(f"There is no paper{window} in {scope.field or 'the corpus'} to compare.")
-        scored, credit = current(scope, method, seed), scope.credit("organizations")
-        judged = counted & ~too_recent(scope.corpus)
-    qualities: dict[str, Floats] = {
-        "mean_score": np.zeros(len(judged)),
-        "top_10_share": np.zeros(len(judged)),
-    }
-    qualities["mean_score"][judged] = normalized(scored.scores[judged], published[judged])
-    qualities["top_10_share"][judged] = top_shares(scored.scores[judged], published[judged])
+        return side_by_side(scope, found, method, current(scope, method, seed), years, seed)
+
+
+def side_by_side(
+    scope: Scope,
+    found: Sequence[lookup.Found],
+    method: str,
+    scored: Scored,
+    years: tuple[int, int] | None = None,
+    seed: int = 0,
+) -> Table:
+    """Organizations' output, and two measures of quality that do not grow with it."""
+    counted, credit = scope.listed & _of_years(scope, years), scope.credit("organizations")
+    judged = counted & ~too_recent(scope.corpus)
+    qualities: dict[str, Floats] = {}
+    for name, measure in (("mean_score", normalized), ("top_10_share", top_shares)):
+        qualities[name] = np.zeros(len(judged))
+        qualities[name][judged] = measure(scored.scores[judged], scope.corpus.years[judged])
     shares = _shares(credit, found, counted)
     rows: list[dict[str, Any]] = [
         {"name": organization.name, "id": organization.id}
@@ -119,12 +126,11 @@ def organizations(
     unaffiliated = (credit.shares.sum(axis=0) == 0)[counted].mean()
     notes = [
         f"It counts within {_subject(scope)}. fractional_papers shares each paper among its authors' "
-        f"organizations. {unaffiliated:.1%} of the papers have no affiliation. {_LEFT_OUT}",
+        f"organizations. {unaffiliated:.1%} of the papers have no affiliation. {LEFT_OUT_NOTE}",
         f"mean_score is {method} over the mean of the paper's year, so 1 is average. top_10_share is the "
         "share in the top 10% of their year. Both weigh a paper by the organization's share of it, and leave "
         "out papers with under two citing years. low and high bound a 95% bootstrap interval.",
-        *["Only papers of {} to {} count, with all their later citers.".format(*years or (0, 0))]
-        * bool(years),
+        *([YEARS_NOTE.format(*years)] if years else []),
         *["Negative scores count as 0 in mean_score."] * bool((scored.scores[judged] < 0).any()),
         *scored.notes,
         *_absent(found, shares, scope),
@@ -136,6 +142,11 @@ def organizations(
     ]
     shown = tuple(name for name in rows[0] if name not in ("id", "judged_papers"))
     return Table(f"Organizations in {scope.field or 'the whole corpus'}, by {method}", rows, notes, shown)
+
+
+def _of_years(scope: Scope, years: tuple[int, int] | None) -> Mask:
+    published = scope.papers["year"].to_numpy()
+    return (years[0] <= published) & (published <= years[1]) if years else np.ones(len(published), bool)
 
 
 def _organization_measures(

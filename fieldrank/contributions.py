@@ -11,7 +11,10 @@ from fieldrank.workspace import Workspace
 from graphdb import export
 from graphdb.export import Nodes, positions
 from graphdb.rankings import Ranking
+from models.cohorts import age_at
 from models.corpus import Corpus, Floats, Ints
+from models.influence import citation_weights
+from models.phocus.propagation import contributions
 
 _CITATIONS = pa.schema(
     {
@@ -57,15 +60,10 @@ def citers(workspace: Workspace, ranking: Ranking, papers: Nodes) -> Citers:
 
 
 def _phocus(near: Citers) -> Floats:
-    from models.phocus.propagation import contributions
-
     return contributions(near.corpus, near.stored())
 
 
 def _influence(near: Citers) -> Floats:
-    from models.cohorts import age_at
-    from models.influence import citation_weights
-
     corpus, estimated = near.corpus, near.stored("age")
     ages = np.where(np.isnan(estimated), age_at(corpus.years, near.ranking.parameters["present"]), estimated)
     weights = citation_weights(corpus, ages.astype(np.int16), np.isnan(near.stored("unvouched")))

@@ -7,8 +7,6 @@ from fieldrank.run import run
 from fieldrank.table import Table
 from fieldrank.workspace import Workspace
 
-NOTICE = "This corpus is generated: none of its papers, authors or organizations exists."
-
 
 def demo(workspace: Workspace) -> list[Table]:
     with workspace.writing():
@@ -19,7 +17,7 @@ def demo(workspace: Workspace) -> list[Table]:
                     "This database holds real papers, and the demo's must not mix with them. "
                     "Give the demo a database of its own: `fieldrank demo --home demo`."
                 )
-        log.info(NOTICE)
+        log.info(generated.NOTICE)
         workspace.home.mkdir(parents=True, exist_ok=True)
         generated.write_dump(dump := workspace.home / "generated.v13.json")
         tables = run(workspace, [dump])

@@ -35,10 +35,7 @@ def explain(
     graph = workspace.loaded()
     found = lookup.find(graph, kind or lookup.KINDS, subject)
     with scores.reading(workspace, field, by) as ranking:
-        if ranking.outdated:
-            raise RequestError(
-                f"The graph has changed since these scores. Run `{scores.command(ranking.field)}`."
-            )
+        scores.require_current(ranking)
         [node] = graph.read("explain/node", node=found.node, property=ranking.property)
         stored = node["properties"]
         if ranking.property not in stored:

@@ -90,6 +90,11 @@ def find(workspace: Workspace, name: str, unfinished: bool = False) -> Field:
     return field
 
 
+def stored_name(workspace: Workspace, name: str | None) -> str | None:
+    """The name as the field spells it. None stands for the whole corpus."""
+    return find(workspace, name).name if name else None
+
+
 def listing(workspace: Workspace) -> Table:
     return _table(workspace, fields.stored(workspace.loaded()))
 

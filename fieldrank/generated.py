@@ -11,6 +11,7 @@ from fieldrank.progress import log
 from fieldrank.workspace import Workspace
 from graphdb.connection import Graph
 
+NOTICE = "This corpus is generated: none of its papers, authors or organizations exists."
 PAPERS = 400
 _FIRST_YEAR, _LAST_YEAR = 2000, 2024
 _TOPICS = (

@@ -1,7 +1,6 @@
 """The rules by which organizations, venues and authors are told apart, and the user's changes to them."""
 
 import gzip
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from etl.identity.corrections import Correction, Corrections, read_corrections
 from etl.identity.ror import read_ror, write_ror
+from fieldrank.files import replacing
 from fieldrank.progress import step
 from fieldrank.table import Table
 from fieldrank.workspace import Workspace
@@ -78,8 +78,6 @@ def _cached_registry(workspace: Workspace, digest: str) -> Path:
     path = workspace.cache / "ror" / f"{Path(digest).name}.csv.gz"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            unfinished = Path(folder) / path.name
+        with replacing(path) as unfinished:
             unfinished.write_bytes(stored.read_registry(workspace.graph))
-            unfinished.replace(path)
     return path

@@ -146,7 +146,7 @@ def parameter_values(
 
 def _value(workspace: Workspace, parameter: Parameter, value: Any, field: str | None) -> Any:
     if parameter.name == "field":
-        return fields.find(workspace, field).name if field else None
+        return fields.stored_name(workspace, field)
     if parameter.kind == "organizations":
         named = value if isinstance(value, list | tuple) else [value]
         return list(

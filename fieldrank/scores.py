@@ -14,13 +14,13 @@ from graphdb.rankings import Ranking
 
 def finished(workspace: Workspace, field: str | None) -> dict[str, Ranking]:
     """The finished rankings of a field or of the corpus, in the order of the table of methods."""
-    stored = rankings.of_field(workspace.loaded(), fields.find(workspace, field).name if field else None)
+    stored = rankings.of_field(workspace.loaded(), fields.stored_name(workspace, field))
     return {name: stored[name] for name in METHODS if name in stored and stored[name].finished}
 
 
 def ranking(workspace: Workspace, field: str | None, method: str | None) -> Ranking:
     """The ranking by `method`. Without one: by the default method, or else by the first that has run."""
-    stored = rankings.of_field(workspace.loaded(), fields.find(workspace, field).name if field else None)
+    stored = rankings.of_field(workspace.loaded(), fields.stored_name(workspace, field))
     name = (
         method_named(method).name
         if method
@@ -33,12 +33,12 @@ def ranking(workspace: Workspace, field: str | None, method: str | None) -> Rank
         )
         others = f" These fields have been, for --field: {', '.join(ranked)}." if ranked and not field else ""
         raise RequestError(
-            f"{subject} has not been ranked by {name}. Run `{command(field, method)}`.{others}"
+            f"{subject} has not been ranked by {name}. Run `{_command(field, method)}`.{others}"
         )
     if not stored[name].finished:
         raise RequestError(
             f"The ranking by {name} is unfinished. Wait for it or, if it was interrupted, "
-            f"run `{command(field, name)}`."
+            f"run `{_command(field, name)}`."
         )
     return stored[name]
 
@@ -50,6 +50,12 @@ def reading(workspace: Workspace, field: str | None, method: str | None) -> Iter
     yield before
     if ranking(workspace, field, before.method) != before:
         raise RequestError("The scores changed while they were being read. Run the command again.")
+
+
+def require_current(ranking: Ranking) -> None:
+    """For readers that set the scores beside the graph, where the two must agree."""
+    if ranking.outdated:
+        raise RequestError(f"The graph has changed since these scores. Run `{_command(ranking.field)}`.")
 
 
 def notes(ranking: Ranking) -> list[str]:
@@ -79,11 +85,11 @@ def notes(ranking: Ranking) -> list[str]:
             f"The papers from {', '.join(sources)} list no references, so they cannot be ranked by them."
         )
     if ranking.outdated:
-        lines.append(f"OUTDATED: the graph has changed since these scores. Run `{command(ranking.field)}`.")
+        lines.append(f"OUTDATED: the graph has changed since these scores. Run `{_command(ranking.field)}`.")
     return lines
 
 
-def command(field: str | None, method: str | None = None) -> str:
+def _command(field: str | None, method: str | None = None) -> str:
     return (
         "fieldrank rank" + (f" --field {field}" if field else "") + (f" --method {method}" if method else "")
     )

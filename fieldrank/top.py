@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 _LINKS = {"authors": "WROTE", "organizations": "AFFILIATED_WITH", "venues": "PUBLISHED_IN"}
 KINDS = ("papers", *_LINKS)
+LEFT_OUT_NOTE = "Retracted papers and front matter are left out."
+YEARS_NOTE = "Only papers of {} to {} count, with all their later citers."
 _NO_LIMIT = 2**31 - 9
 _COUNTING = {
     "fractional": "Credit is fractional: a paper's score is shared equally among its authors",
@@ -55,11 +57,9 @@ def top(workspace: Workspace, kind: str, request: Request) -> Table:
     table.title = f"Top {table.title}{where}, by {ranking.method}{' (outdated)' * ranking.outdated}"
     table.notes = [*scores.notes(ranking), *table.notes]
     if not request.all_types:
-        table.notes.append("Retracted papers and front matter are left out.")
+        table.notes.append(LEFT_OUT_NOTE)
     if request.years:
-        table.notes.append(
-            "Only papers of {} to {} count, with all their later citers.".format(*request.years)
-        )
+        table.notes.append(YEARS_NOTE.format(*request.years))
     return table
 
 

@@ -9,6 +9,7 @@ from fieldrank.properties import settled
 from fieldrank.rank import choose, is_current, method_named
 from fieldrank.scope import Scope
 from graphdb import export
+from graphdb.rankings import Ranking
 from models.corpus import Floats
 from models.errors import ModelError
 
@@ -43,8 +44,13 @@ def current(scope: Scope, name: str, seed: int) -> Scored:
         scores.finished(scope.workspace, scope.field).get(name), method, seed
     ):
         with scores.reading(scope.workspace, scope.field, name) as ranking:
-            stored = export.numbers(scope.graph, scope.nodes, ranking.property)
-        return Scored(stored, ranking.parameters, ranking.notes)
+            return stored(scope, ranking)
     with step(f"Ranking by {name}" + (f" as of {scope.until}" if scope.until else "")):
         scored = method.score(scope, seed)
     return Scored(settled(scored.scores), scored.parameters, scored.notes)
+
+
+def stored(scope: Scope, ranking: Ranking) -> Scored:
+    return Scored(
+        export.numbers(scope.graph, scope.nodes, ranking.property), ranking.parameters, ranking.notes
+    )

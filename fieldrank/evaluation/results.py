@@ -1,7 +1,6 @@
 """The last result of each evaluation, kept in the database for the report."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 
 from fieldrank import fields
@@ -9,21 +8,19 @@ from fieldrank.table import Table
 from fieldrank.workspace import Workspace
 
 
-def save(workspace: Workspace, field: str | None, name: str, tables: Table | Sequence[Table]) -> None:
-    listed = [tables] if isinstance(tables, Table) else tables
-    text = json.dumps([asdict(table) for table in listed], default=float)
+def save(workspace: Workspace, field: str | None, name: str, table: Table) -> None:
+    text = json.dumps([asdict(table)], default=float)
     workspace.graph.write("records/save_evaluation", field=_name(workspace, field), name=name, tables=text)
 
 
-def saved(workspace: Workspace, field: str | None) -> dict[str, list[Table]]:
+def saved(workspace: Workspace, field: str | None) -> dict[str, Table]:
     """By name. Evaluations made before the graph last changed are left out."""
     return {
-        row["name"]: [
-            Table(**table | {"shown": tuple(table["shown"])}) for table in json.loads(row["tables"])
-        ]
+        row["name"]: Table(**table | {"shown": tuple(table["shown"])})
         for row in workspace.graph.read("records/evaluations", field=_name(workspace, field))
+        for table in json.loads(row["tables"])
     }
 
 
 def _name(workspace: Workspace, field: str | None) -> str:
-    return fields.find(workspace, field).name if field else ""
+    return fields.stored_name(workspace, field) or ""

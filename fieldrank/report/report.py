@@ -14,6 +14,7 @@ import numpy as np
 from fieldrank import compare, generated, lookup, scores
 from fieldrank.errors import RequestError
 from fieldrank.evaluation import results
+from fieldrank.evaluation.contenders import stored
 from fieldrank.evaluation.experiments.digest import digest
 from fieldrank.exports.selection import Selection
 from fieldrank.files import check_target, replacing
@@ -23,6 +24,8 @@ from fieldrank.report import field_map, sections
 from fieldrank.scope import Scope
 from fieldrank.table import Table
 from fieldrank.workspace import Workspace
+from graphdb.export import Nodes
+from graphdb.rankings import Ranking
 
 _MARK = b'<meta name="generator" content="Fieldrank">'
 
@@ -43,36 +46,23 @@ def report(
     named = [lookup.find(graph, "organization", rival) for rival in rivals]
     with scores.reading(workspace, field, by) as ranking, step("Writing the report"):
         scope, rankings = Scope(workspace, field), list(scores.finished(workspace, field).values())
-        if ranking.outdated:
-            raise RequestError(
-                f"The graph has changed since these scores. Run `{scores.command(ranking.field)}`."
-            )
-        own = None
-        if subject:
-            own = np.array(
-                graph.read("explain/node", node=subject.node, property=ranking.property)[0]["papers"]
-            )
-            if not len(own):
-                raise RequestError(f"{subject.name} has no paper in the field {scope.field}.")
-        compared = sections.rivals(scope, ranking, subject, named)
+        scores.require_current(ranking)
+        own = _papers_of(subject, scope, ranking) if subject else None
+        compared, scored = sections.rivals(scope, ranking, subject, named), stored(scope, ranking)
         page = _template().render(
             subject=subject,
             own=None if own is None else len(own),
             field=scope.field,
             ranking=ranking,
             today=date.today(),
-            is_generated=generated.is_loaded(graph),
+            warning=generated.NOTICE if generated.is_loaded(graph) else None,
             rules=scores.notes(ranking),
             leaders=sections.leaders(scope, ranking, subject),
             map=field_map.field_map(Selection(scope, "papers", ranking, [ranking], field_map.PAPERS), own),
-            over_time=sections.over_time(scope, ranking, compared) if compared else None,
-            comparison=compare.organizations(workspace, compared, field, ranking.method)
-            if compared
-            else None,
+            over_time=sections.over_time(scope, ranking, scored.scores, compared) if compared else None,
+            comparison=compare.side_by_side(scope, compared, ranking.method, scored) if compared else None,
             agreement=sections.agreement(scope, rankings),
-            evaluations=[
-                _evaluation(table) for tables in results.saved(workspace, field).values() for table in tables
-            ],
+            evaluations=[_evaluation(table) for table in results.saved(workspace, field).values()],
             audit=sections.audit(scope),
             provenance=sections.provenance(scope, rankings),
         )
@@ -80,6 +70,13 @@ def report(
         unfinished.write_text(page, encoding="utf-8")
     log.info("Wrote %s", path)
     return path
+
+
+def _papers_of(organization: lookup.Found, scope: Scope, ranking: Ranking) -> Nodes:
+    [found] = scope.graph.read("explain/node", node=organization.node, property=ranking.property)
+    if not found["papers"]:
+        raise RequestError(f"{organization.name} has no paper in the field {scope.field}.")
+    return np.array(found["papers"])
 
 
 def _is_report(path: Path) -> bool:

@@ -1,14 +1,14 @@
 """The facts of a report: leaders, organizations over time, agreement, the audit and the provenance."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
-from scipy import stats
 
 from fieldrank import fields, scores
-from fieldrank.lookup import Found
+from fieldrank.lookup import Found, by_id
 from fieldrank.methods import METHODS
 from fieldrank.output import flat
 from fieldrank.scope import Scope
@@ -16,9 +16,12 @@ from fieldrank.table import Table
 from fieldrank.top import Request, top
 from graphdb import export
 from graphdb.rankings import Ranking
-from models.corpus import UNKNOWN_YEAR
+from models.corpus import UNKNOWN_YEAR, Floats
+from models.evaluation.measures import ranks
 
 LEADERS = 100
+COMPARED_LEADERS = 6
+RIVALS = 3
 PERIODS = 8
 
 
@@ -26,7 +29,7 @@ def leaders(scope: Scope, ranking: Ranking, organization: Found | None) -> list[
     workspace, request = scope.workspace, Request(scope.field, ranking.method, LEADERS)
     papers = replace(request, organization=organization.key if organization else None)
     tables = [top(workspace, "papers", papers)]
-    if ranking.method != "momentum" and "momentum" in scores.finished(scope.workspace, scope.field):
+    if ranking.method != "momentum" and "momentum" in scores.finished(workspace, scope.field):
         recent = (ranking.input["too_recent_from"] - 2, 9999)
         tables.append(top(workspace, "papers", replace(papers, by="momentum", limit=20, years=recent)))
         tables[-1].title = f"Rising: papers since {recent[0]}, by momentum"
@@ -49,27 +52,28 @@ def _members(scope: Scope, ranking: Ranking, organization: Found) -> Table:
     return Table(f"Top authors at {organization.name}", ranked, [note], ("rank", "score", "name", "papers"))
 
 
-def rivals(scope: Scope, ranking: Ranking, organization: Found | None, named: Sequence[Found]) -> list[str]:
-    """The ids of the organizations to set side by side: the leaders, or those ranked next to the one."""
+def rivals(scope: Scope, ranking: Ranking, organization: Found | None, named: Sequence[Found]) -> list[Found]:
+    """The organizations to set side by side: those named, the leaders, or those ranked next to the one."""
+    if not scope.listed.any():
+        return []
     if named:
-        return [each.key for each in (organization, *named) if each]
-    ids = [
-        row["id"]
-        for row in top(scope.workspace, "organizations", Request(scope.field, ranking.method, None)).rows
-    ]
-    if organization is None:
-        return ids[:6]
-    place = ids.index(organization.key)
-    return [ids[at] for at in sorted(range(len(ids)), key=lambda at: abs(at - place))[:4]]
+        return list(dict.fromkeys(filter(None, (organization, *named))))
+    request = Request(scope.field, ranking.method, None if organization else COMPARED_LEADERS)
+    ids = [row["id"] for row in top(scope.workspace, "organizations", request).rows]
+    if organization:
+        place = ids.index(organization.key)
+        ids = [ids[at] for at in sorted(range(len(ids)), key=lambda at: abs(at - place))[: 1 + RIVALS]]
+    return [found for id in ids for found in by_id(scope.graph, "organization", id)]
 
 
-def over_time(scope: Scope, ranking: Ranking, ids: Sequence[str]) -> Table:
+def over_time(scope: Scope, ranking: Ranking, paper_scores: Floats, compared: Sequence[Found]) -> Table:
     """Each organization's fractional share of all the score of each period's papers, in percent."""
     years, credit = scope.papers["year"].to_numpy(), scope.credit("organizations")
-    values = np.nan_to_num(export.numbers(scope.graph, scope.nodes, ranking.property)).clip(0) * scope.listed
+    values = paper_scores.clip(0) * scope.listed
     dated = years[(years != UNKNOWN_YEAR) & (years < ranking.input["too_recent_from"])]
-    nodes = export.organization_nodes(scope.graph, ids)
-    names, places = export.texts(scope.graph, nodes, "name"), export.positions(nodes, credit.nodes)
+    places = export.positions(np.array([each.node for each in compared]), credit.nodes)
+    namesakes = Counter(each.name for each in compared)
+    names = [each.name if namesakes[each.name] == 1 else f"{each.name} ({each.id})" for each in compared]
     rows = []
     if len(dated):
         first, last = int(np.quantile(dated, 0.005, method="lower")), int(dated.max())
@@ -90,10 +94,10 @@ def over_time(scope: Scope, ranking: Ranking, ids: Sequence[str]) -> Table:
 def agreement(scope: Scope, rankings: Sequence[Ranking]) -> Table:
     """Spearman's correlation of each two methods over the papers."""
     values = np.array([export.numbers(scope.graph, scope.nodes, each.property) for each in rankings])
-    ranks = stats.rankdata(values[:, scope.listed & ~np.isnan(values).any(axis=0)], axis=1)
-    varies = [at for at, row in enumerate(ranks) if row.size and row.std() > 0]
+    places = np.array([ranks(row) for row in values[:, scope.listed & ~np.isnan(values).any(axis=0)]])
+    varies = [at for at, row in enumerate(places) if row.size and row.std() > 0]
     names = [rankings[at].method for at in varies]
-    matrix = np.corrcoef(ranks[varies]) if len(names) > 1 else []
+    matrix = np.corrcoef(places[varies]) if len(names) > 1 else []
     rows = [
         {"method": name, **dict(zip(names, row.tolist(), strict=True))}
         for name, row in zip(names, matrix, strict=False)

@@ -62,3 +62,15 @@ def test_text_stays_text(page, cli, dump, tmp_path, count):
     assert titles(opened(page, cli, tmp_path / "report.html"))[0] == text
     assert page.locator("img, b").count() == 0
     assert not page.errors
+
+
+def test_the_report_compares_by_the_stored_scores_and_reads_the_corpus_once(cli, dump, tmp_path):
+    papers = {
+        "a": {"authors": [{"name": "Author Ash", "org": "Alpha University"}]},
+        "b": {"references": ["a"]},
+    }
+    cli("run", dump(papers), "--method", "momentum", "--seed", 7)
+    progress = cli("report", tmp_path / "report.html").stderr
+    assert "Organizations in the whole corpus, by momentum" in (tmp_path / "report.html").read_text()
+    assert "Ranking by" not in progress
+    assert progress.count("Reading papers and citations ...") == 1

@@ -65,7 +65,7 @@ def test_the_back_test(cli, workspace, tmp_path, records):
         expected.append(stats.spearmanr(then, later).statistic)
     assert rows["citations"]["spearman_2014"] == pytest.approx(expected[0])
     assert rows["citations"]["spearman"] == pytest.approx(np.mean(expected))
-    assert results.saved(workspace, None)["backtest"][0].rows[0]["method"] in rows
+    assert results.saved(workspace, None)["backtest"].rows[0]["method"] in rows
 
     command = ("evaluate", "backtest", "--method", "attrank", "--cut")
     assert "by 2024, where the data ends" in cli(*command, 2022).stderr

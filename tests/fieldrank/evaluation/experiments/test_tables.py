@@ -21,7 +21,7 @@ def test_plain_evaluate_prints_saves_and_plots_every_experiment(demo_cli, demo_w
     assert plots.keys() == set(EXPERIMENTS) - {"network"}
     assert all(image.std() > 0.05 for image in plots.values())
 
-    saved = {name: tables[0].rows for name, tables in results.saved(demo_workspace, None).items()}
+    saved = {name: table.rows for name, table in results.saved(demo_workspace, None).items()}
     methods = len(PAPERS_METHODS) + len(YARDSTICKS)
     expected = {
         "robustness": methods,
