@@ -1,7 +1,7 @@
 """One full text's references, each with the models' reading of how it is cited. Needs no database."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,18 +9,13 @@ from typing import Any
 from etl.errors import InputError
 from etl.fulltext.document import Document, Marker, Place
 from etl.fulltext.reading import read_document
-from etl.names import may_be_one_person, person_key
 from fieldrank.errors import RequestError
+from fieldrank.fulltexts.cited_works import READING_NOTE, cited_works, deciding_order, read
 from fieldrank.fulltexts.corrections import Correction, reference_name, save_corrections, saved_corrections
 from fieldrank.table import Table
 from models.phocus.bands import CLASS_NAMES, local_factor
 from models.phocus.mentions import CitedWork, Mention, Reading
 
-READING_NOTE = (
-    "Each class is a model's reading of the sentence beside it, and may be wrong: "
-    + ", ".join(f"{number} {name}" for number, name in enumerate(CLASS_NAMES))
-    + "."
-)
 _EXCERPT = 110
 
 
@@ -72,53 +67,11 @@ def citations(
     return Table(title, rows, notes, (*first, *["read_by"] * bool(corrected), "local_factor", "sentence"))
 
 
-def cited_works(document: Document) -> list[CitedWork]:
-    """What the models need to know of each reference."""
-    citing = _by_person_key(author.name for author in document.authors)
-    texts = {id(each): [sentence.text for sentence in each.sentences] for each in document.paragraphs}
-    works = []
-    for reference, places in zip(document.references, document.mentions(), strict=True):
-        overlap = _author_overlap(citing, _by_person_key(map(str, reference.authors)))
-        mentions = [_mention(texts[id(place.paragraph)], place, marker) for place, marker in places]
-        works.append(CitedWork(mentions, overlap, reference.title or "", document.title or ""))
-    return works
-
-
-def _by_person_key(names: Iterable[str | None]) -> dict[str, str | None]:
-    return {key: name for name in names if (key := person_key(name))}
-
-
-def _author_overlap(citing: Mapping[str, str | None], cited: Mapping[str, str | None]) -> float:
-    """Equation 1."""
-    shared = sum(may_be_one_person(name, citing.get(key)) for key, name in cited.items())
-    return 2 * shared / (len(citing) + len(cited)) if shared else 0.0
-
-
-def read(works: Sequence[CitedWork], models: Path | None) -> Sequence[Reading]:
-    """The models take seconds to load, so they are imported only when there is something to read."""
-    if not works:
-        return []
-    from models.phocus.contribution import read_citations
-
-    return read_citations(works, models)
-
-
 def _with_class(reading: Reading, citation_class: int) -> Reading:
     """The reading moved to another class's band, at the same place within it."""
     return replace(
         reading, citation_class=citation_class, local_factor=local_factor(citation_class, reading.score)
     )
-
-
-def deciding_order(reading: Reading) -> list[int]:
-    """The indices of the mentions, those whose own class is nearest to the reference's first."""
-    distances = [abs(mention.citation_class - reading.citation_class) for mention in reading.mentions]
-    return sorted(range(len(distances)), key=distances.__getitem__)
-
-
-def _mention(texts: Sequence[str], place: Place, marker: Marker) -> Mention:
-    others = sorted({other[:2] for other in place.sentence.markers} - {marker[:2]})
-    return Mention(texts, place.position, marker[:2], others, place.paragraph.section)
 
 
 def _classed(reading: Reading) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from etl.fulltext.reading import read_document
-from fieldrank.citations import cited_works
+from fieldrank.fulltexts.cited_works import cited_works
 from models.phocus.bands import CLASS_NAMES
 from models.phocus.contribution import read_citations
 from models.phocus.trained import load_models

@@ -110,7 +110,7 @@ def show(paper: str) -> Table:
     Example:
       fieldrank fulltext show 10.7554/eLife.00367
     """
-    from fieldrank.fulltexts.adding import read_citations_of
+    from fieldrank.fulltexts.classes import read_citations_of
 
     return read_citations_of(workspace(), paper)
 
@@ -129,7 +129,7 @@ def correct(citing: str, cited: str, citation_class: int) -> Table:
     Example:
       fieldrank fulltext correct 10.7554/eLife.00367 10.7554/eLife.00013 extends
     """
-    from fieldrank.fulltexts.adding import correct_class
+    from fieldrank.fulltexts.classes import correct_class
 
     return correct_class(workspace(), citing, cited, citation_class)
 

@@ -1,9 +1,6 @@
-"""Adding full texts to the graph, taking them out, and seeing and correcting what was read in them."""
+"""Adding full texts to the graph, and taking them out."""
 
-import logging
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +10,17 @@ from etl.fulltext.document import Document
 from etl.fulltext.matching import Match
 from etl.fulltext.reading import read_document
 from fieldrank import lookup
-from fieldrank.citations import READING_NOTE
 from fieldrank.errors import RequestError
 from fieldrank.fulltexts import store
-from fieldrank.fulltexts.corrections import Correction, reference_name, save_corrections, saved_corrections
-from fieldrank.fulltexts.links import Links, corrected, link
+from fieldrank.fulltexts.corrections import saved_corrections
+from fieldrank.fulltexts.links import Links, link
 from fieldrank.fulltexts.search import papers_by_key
 from fieldrank.generated import make_way
-from fieldrank.loading.evidence import write_evidence
-from fieldrank.progress import step
+from fieldrank.progress import log, step
 from fieldrank.table import Table
 from fieldrank.workspace import Workspace
 from graphdb import records
-from graphdb.connection import Graph, Row
-from models.phocus.bands import CLASS_NAMES
 
-log = logging.getLogger(__name__)
-_CORRECT = "fieldrank fulltext correct"
 _SUFFIXES = (".pdf", ".xml", ".nxml", ".jats", ".tei", ".txt", ".md")
 _PACKED = (".gz", ".bz2", ".xz")
 
@@ -87,43 +78,6 @@ def remove_fulltexts(workspace: Workspace, paper: str) -> int:
             raise RequestError(f"No full text was added for {found.name!r}.")
         link(workspace, removed=digests)
     return len(digests)
-
-
-def read_citations_of(workspace: Workspace, paper: str) -> Table:
-    """The citations of a loaded paper that have a class, best first, each with its sentences."""
-    graph = workspace.loaded()
-    citing = lookup.find(graph, "paper", paper)
-    return _readings(
-        graph, f"A model's reading of the citations in: {citing.name}", _evidence(graph, citing.key)
-    )
-
-
-def correct_class(workspace: Workspace, citing: str, cited: str, citation_class: int) -> Table:
-    """Sets the class of one citation for good. The scores are outdated if that changes it."""
-    state = records.state(workspace.graph)
-    is_resumed = state is not None and state.changing == _CORRECT
-    graph = workspace.graph if is_resumed else workspace.loaded()
-    source, target = (lookup.find(graph, "paper", text) for text in (citing, cited))
-    correction = Correction(citation_class, time.time())
-    with workspace.writing():
-        reading = _evidence(graph, source.key).get(target.key)
-        if reading is None:
-            raise RequestError(
-                f"No citation from {source.name!r} to {target.name!r} has a class. "
-                "Name the citing paper first, and add its full text if you have not."
-            )
-        if "document" in reading:
-            document = store.stored_document(graph, reading["document"])
-            corrections = {reference_name(document.references[n]): correction for n in reading["entries"]}
-            store.add_corrections(graph, reading["document"], corrections)
-            save_corrections(workspace.home, document, corrections)
-        row = corrected(reading, correction)
-        is_change = is_resumed or reading["citation_class"] != citation_class
-        with records.change(graph, _CORRECT) if is_change else nullcontext():
-            write_evidence(graph, [{"citing": source.key, "cited": target.key, **row}])
-    if is_change:
-        log.info("The scores are now outdated. Run `fieldrank rank`.")
-    return _readings(graph, f"Corrected in: {source.name}", {target.key: row})
 
 
 def _files(paths: Sequence[Path]) -> list[Path]:
@@ -188,27 +142,3 @@ def _file_row(file: Path, digest: str, by_digest: dict[str, Links], problem: str
 def _doubt(subject: str, match: Match) -> str:
     paper = match.paper
     return f"{subject} may be {paper.key} ({paper.title}, {paper.year or 'undated'}), but {match.doubt}."
-
-
-def _evidence(graph: Graph, citing: str) -> dict[str, Row]:
-    return {row["cited"]: row["reading"] for row in graph.read("fulltext/evidence", keys=[citing])}
-
-
-def _readings(graph: Graph, title: str, evidence: dict[str, Row]) -> Table:
-    papers = papers_by_key(graph, evidence)
-    rows = [
-        {
-            "id": key.partition(":")[2],
-            "title": papers[key].title,
-            "year": papers[key].year,
-            "class": reading["citation_class"],
-            "reading": CLASS_NAMES[reading["citation_class"]],
-            "read_by": "you" if reading.get("corrected") else "model",
-            "local_factor": reading["local_factor"],
-            "sentence": next(iter(reading.get("sentences", ())), None),
-            "sentences": reading.get("sentences", []),
-        }
-        for key, reading in sorted(evidence.items(), key=lambda item: (-item[1]["local_factor"], item[0]))
-    ]
-    note = f"{READING_NOTE} To correct one, run `fieldrank fulltext correct CITING CITED CLASS`."
-    return Table(title, rows, [note], tuple(rows[0])[:-1] if rows else ())

@@ -4,7 +4,6 @@ All of it is derived anew from the texts and the loaded papers, and only differe
 repeating a command changes nothing, and the order of loads and additions does not matter.
 """
 
-import logging
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
@@ -12,13 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from etl.fulltext.matching import Match, Work
-from fieldrank import citations
+from fieldrank.fulltexts.cited_works import cited_works, deciding_order, read
 from fieldrank.fulltexts.corrections import Correction, latest, reference_name
 from fieldrank.fulltexts.papers import OWN_KEY, Placement, place_texts
 from fieldrank.fulltexts.search import find_matches, papers_by_key
 from fieldrank.fulltexts.store import StoredText, stored_document, stored_texts
 from fieldrank.loading.evidence import withdraw_evidence, write_evidence
-from fieldrank.progress import step
+from fieldrank.progress import log, step
 from fieldrank.workspace import Workspace
 from graphdb import records
 from graphdb.connection import Graph, Row
@@ -26,7 +25,6 @@ from models.errors import ModelError
 from models.phocus.bands import local_factor
 from models.phocus.mentions import CitedWork
 
-log = logging.getLogger(__name__)
 COMMAND = "fieldrank fulltext add"
 
 
@@ -168,17 +166,17 @@ def _evidence(
             readings[pair] = present.get(pair, {})
             if not origin.items() <= readings[pair].items():
                 readings[pair] = origin
-                works = works or citations.cited_works(stored_document(graph, text.digest))
+                works = works or cited_works(stored_document(graph, text.digest))
                 unread[text.models][pair] = _joined([works[index] for index in indices])
     for models, pending in unread.items():
         with step(f"Reading {len(pending):,} citations"):
-            read = citations.read(list(pending.values()), Path(models) if models else None)
-        for (pair, work), reading in zip(pending.items(), read, strict=True):
+            made = read(list(pending.values()), Path(models) if models else None)
+        for (pair, work), reading in zip(pending.items(), made, strict=True):
             readings[pair] |= {
                 "citation_class": reading.citation_class,
                 "local_factor": reading.local_factor,
                 "score": reading.score,
-                "sentences": [work.mentions[number].text for number in citations.deciding_order(reading)],
+                "sentences": [work.mentions[number].text for number in deciding_order(reading)],
             }
     for links in found:
         for cited, indices in links.cited.items():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from etl.fulltext.matching import Match, Work, best_match, has_like_title
 from fieldrank.lookup import word_index
-from graphdb.connection import Graph
+from graphdb.connection import Graph, batches
 
 _CANDIDATES = 25
 _BATCH = 1000
@@ -15,8 +15,7 @@ _PLAIN_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{3,}(?![\w'’])")
 
 def find_matches(graph: Graph, works: Sequence[Work], *, without: str | None = None) -> list[Match | None]:
     """The best match of each work. Papers whose keys begin with `without` are passed over."""
-    batches = (works[start : start + _BATCH] for start in range(0, len(works), _BATCH))
-    return [match for batch in batches for match in _matches(graph, batch, without)]
+    return [match for batch in batches(works, _BATCH) for match in _matches(graph, batch, without)]
 
 
 def papers_by_key(graph: Graph, keys: Iterable[str]) -> dict[str, Work]:

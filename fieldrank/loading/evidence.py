@@ -35,7 +35,7 @@ def read_contexts(graph: Graph) -> bool:
     """
     if not (unread := graph.read("load/unread_citations")):
         return True
-    from fieldrank.citations import deciding_order, read
+    from fieldrank.fulltexts.cited_works import deciding_order, read
 
     with step(f"Reading the sentences of {len(unread):,} citations"):
         for batch in batches(unread):

@@ -1,0 +1,57 @@
+"""A full text's references in the form that the models read, and the models' readings of them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from etl.fulltext.document import Document, Marker, Place
+from etl.names import may_be_one_person, person_key
+from models.phocus.bands import CLASS_NAMES
+from models.phocus.mentions import CitedWork, Mention, Reading
+
+READING_NOTE = (
+    "Each class is a model's reading of the sentence beside it, and may be wrong: "
+    + ", ".join(f"{number} {name}" for number, name in enumerate(CLASS_NAMES))
+    + "."
+)
+
+
+def cited_works(document: Document) -> list[CitedWork]:
+    """What the models need to know of each reference."""
+    citing = _by_person_key(author.name for author in document.authors)
+    texts = {id(each): [sentence.text for sentence in each.sentences] for each in document.paragraphs}
+    works = []
+    for reference, places in zip(document.references, document.mentions(), strict=True):
+        overlap = _author_overlap(citing, _by_person_key(map(str, reference.authors)))
+        mentions = [_mention(texts[id(place.paragraph)], place, marker) for place, marker in places]
+        works.append(CitedWork(mentions, overlap, reference.title or "", document.title or ""))
+    return works
+
+
+def read(works: Sequence[CitedWork], models: Path | None) -> Sequence[Reading]:
+    """The models take seconds to load, so they are imported only when there is something to read."""
+    if not works:
+        return []
+    from models.phocus.contribution import read_citations
+
+    return read_citations(works, models)
+
+
+def deciding_order(reading: Reading) -> list[int]:
+    """The indices of the mentions, those whose own class is nearest to the reference's first."""
+    distances = [abs(mention.citation_class - reading.citation_class) for mention in reading.mentions]
+    return sorted(range(len(distances)), key=distances.__getitem__)
+
+
+def _mention(texts: Sequence[str], place: Place, marker: Marker) -> Mention:
+    others = sorted({other[:2] for other in place.sentence.markers} - {marker[:2]})
+    return Mention(texts, place.position, marker[:2], others, place.paragraph.section)
+
+
+def _by_person_key(names: Iterable[str | None]) -> dict[str, str | None]:
+    return {key: name for name in names if (key := person_key(name))}
+
+
+def _author_overlap(citing: Mapping[str, str | None], cited: Mapping[str, str | None]) -> float:
+    """Equation 1."""
+    shared = sum(may_be_one_person(name, citing.get(key)) for key, name in cited.items())
+    return 2 * shared / (len(citing) + len(cited)) if shared else 0.0
