@@ -1,14 +1,13 @@
 """The options and decorators that commands share."""
 
 import functools
-import importlib
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from fieldrank import startup
 from fieldrank.methods import METHODS
 from fieldrank.output import FORMATS, show
 from fieldrank.table import Table
@@ -17,6 +16,8 @@ if TYPE_CHECKING:
     from fieldrank.workspace import Workspace
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+Command = Callable[..., Any]
 
 
 class YearRange(click.ParamType):
@@ -51,6 +52,27 @@ methods_option = click.option(
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True, help="Seeds what is random."
 )
+format_option = click.option(
+    "--format", type=click.Choice(FORMATS), default="table", help="How to print the rows."
+)
+force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
+
+
+def limit_options(default: int, some: str, every: str) -> Callable[[Command], Command]:
+    """`-n` and `--all`, with these two helps. The command gets `limit`, which is None for all."""
+
+    def decorate(command: Command) -> Command:
+        @click.option(
+            "-n", "limit", type=click.IntRange(1, 10**9), default=default, show_default=True, help=some
+        )
+        @click.option("--all", "everything", is_flag=True, help=every)
+        @functools.wraps(command)
+        def limited(limit: int, everything: bool, **arguments: Any) -> Any:
+            return command(limit=None if everything else limit, **arguments)
+
+        return limited
+
+    return decorate
 
 
 def workspace() -> "Workspace":
@@ -61,27 +83,13 @@ def workspace() -> "Workspace":
     return context.with_resource(Workspace(context.meta.get("home")))
 
 
-def _import_driver_alone() -> None:
-    """The Neo4j driver imports pandas and pyarrow if it can, which takes longer than all the rest of `top`.
-
-    It wants them only to accept their types as parameters, and Fieldrank sends none.
-    """
-    hidden: dict[str, Any] = {name: None for name in ("pandas", "pyarrow") if name not in sys.modules}
-    sys.modules.update(hidden)
-    try:
-        importlib.import_module("neo4j")
-    finally:
-        for name in hidden:
-            del sys.modules[name]
-
-
 def prints_tables(command: Callable[..., Table | Sequence[Table]]) -> Callable[..., None]:
     """Gives `--format` to a command that returns one table or several."""
 
-    @click.option("--format", type=click.Choice(FORMATS), default="table", help="How to print the rows.")
+    @format_option
     @functools.wraps(command)
     def printing(format: str, **arguments: Any) -> None:
-        _import_driver_alone()
+        startup.import_driver()
         result = command(**arguments)
         tables = [result] if isinstance(result, Table) else result
         show(tables, format)
@@ -91,7 +99,7 @@ def prints_tables(command: Callable[..., Table | Sequence[Table]]) -> Callable[.
     return printing
 
 
-def field_rules(command: Callable[..., Any]) -> Callable[..., Any]:
+def field_rules(command: Command) -> Command:
     """The options that define a field, named as `fieldrank.fields.define` names them."""
     options = [
         click.option(

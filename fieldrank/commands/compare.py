@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from fieldrank import startup
 from fieldrank.options import YearRange, by_option, field_option, prints_tables, seed_option, workspace
 from fieldrank.table import Table
 
@@ -34,6 +35,7 @@ def authors(names: Sequence[str], field: str | None, by_position: bool) -> Table
     Example:
       fieldrank compare authors "Author Alphabeta" "Author Gammadelta"
     """
+    startup.import_driver_and_arrow()
     from fieldrank.compare import authors
 
     return authors(workspace(), names, field, "position" if by_position else "fractional")
@@ -57,6 +59,7 @@ def organizations(
     Example:
       fieldrank compare organizations Alpha Beta --years 2010:2019
     """
+    startup.import_driver_and_arrow()
     from fieldrank.compare import organizations
 
     return organizations(workspace(), names, field, by, years, seed)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from fieldrank.options import FILE, prints_tables, workspace
+from fieldrank.options import FILE, NEW_FILE, force_option, prints_tables, workspace
 from fieldrank.table import Table
 
 
@@ -72,8 +72,8 @@ def env() -> None:
 
 
 @db.command()
-@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--force", is_flag=True, help="Replace a file that exists.")
+@click.argument("path", type=NEW_FILE)
+@force_option
 def backup(path: Path, force: bool) -> None:
     """Write the whole database, with its fields, scores and corrections, to one file.
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from fieldrank import startup
 from fieldrank.options import field_rules, prints_tables, workspace
 from fieldrank.table import Table
 
@@ -33,6 +34,7 @@ def create(name: str, replace: bool, **rules: Any) -> Table:
     Example:
       fieldrank field create membrane --keyword "membrane computing" --keyword "P system"
     """
+    startup.import_driver_and_arrow()
     from fieldrank import fields
 
     fields.check_name(name)
@@ -63,6 +65,7 @@ def drop(name: str) -> None:
     Example:
       fieldrank field drop membrane
     """
+    startup.import_driver()
     from fieldrank import fields
 
     fields.drop(workspace(), name)

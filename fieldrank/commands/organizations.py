@@ -4,31 +4,32 @@ from pathlib import Path
 
 import click
 
-from fieldrank import output
-from fieldrank.options import FILE, prints_tables, workspace
+from fieldrank import output, startup
+from fieldrank.options import FILE, format_option, limit_options, prints_tables, workspace
 from fieldrank.table import Table
 
-_limit_option = click.option(
-    "-n", "limit", type=click.IntRange(1), default=30, show_default=True, help="Rows."
-)
-_all_option = click.option("--all", "every", is_flag=True, help="Every row.")
+_limit_options = limit_options(30, "Rows.", "Every row.")
 
 
 @click.group(invoke_without_command=True)
-@_limit_option
-@_all_option
-@click.option("--format", type=click.Choice(output.FORMATS), default="table", help="How to print the rows.")
-def organizations(limit: int, every: bool, format: str) -> None:
+@_limit_options
+@format_option
+def organizations(limit: int | None, format: str) -> None:
     """Show which affiliations were merged into each organization, and correct it.
 
     \b
     Example:
       fieldrank organizations -n 10
     """
-    if not click.get_current_context().invoked_subcommand:
-        from fieldrank.organizations import merged
+    context = click.get_current_context()
+    if context.invoked_subcommand:
+        # Options that stand before a command's name are that command's.
+        context.default_map = {context.invoked_subcommand: context.params}
+        return
+    startup.import_driver()
+    from fieldrank.organizations import merged
 
-        output.show([merged(workspace(), None if every else limit)], format)
+    output.show([merged(workspace(), limit)], format)
 
 
 @organizations.command()
@@ -48,10 +49,9 @@ def show(name: str) -> Table:
 
 @organizations.command()
 @click.argument("kind", type=click.Choice(["organizations", "venues", "authors"]), default="organizations")
-@_limit_option
-@_all_option
+@_limit_options
 @prints_tables
-def doubles(kind: str, limit: int, every: bool) -> Table:
+def doubles(kind: str, limit: int | None) -> Table:
     """List pairs that may be one. As CSV, the rows are a corrections file.
 
     \b
@@ -60,7 +60,7 @@ def doubles(kind: str, limit: int, every: bool) -> Table:
     """
     from fieldrank.organizations import doubles
 
-    return doubles(workspace(), kind.removesuffix("s"), None if every else limit)
+    return doubles(workspace(), kind.removesuffix("s"), limit)
 
 
 @organizations.command()

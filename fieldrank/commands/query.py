@@ -1,4 +1,4 @@
-"""`fieldrank query` and `fieldrank explain`."""
+"""`fieldrank query`: the library of queries, and your own."""
 
 import json
 from typing import Any
@@ -70,26 +70,4 @@ def query(
     return library.run(*arguments)
 
 
-@click.command()
-@click.argument("subject", metavar="ID_OR_TITLE")
-@field_option
-@by_option
-@click.option("--kind", type=click.Choice(["paper", "author", "organization"]), help="Look only among these.")
-@click.option("-n", "limit", type=click.IntRange(1), default=10, show_default=True, help="Parts to list.")
-@click.option("--all", "everything", is_flag=True, help="List every part.")
-@prints_tables
-def explain(limit: int, everything: bool, **arguments: Any) -> list[Table]:
-    """Show why a paper, an author or an organization ranks where it does.
-
-    Give an id, a DOI, or some words of the title or name.
-
-    \b
-    Example:
-      fieldrank explain "University of Kappa" --by phocus
-    """
-    from fieldrank.explain import explain
-
-    return explain(workspace(), limit=None if everything else limit, **arguments)
-
-
-COMMANDS = [query, explain]
+COMMANDS = [query]

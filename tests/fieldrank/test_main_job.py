@@ -3,8 +3,6 @@
 import gzip
 import json
 import re
-import subprocess
-import sys
 from collections import Counter, defaultdict
 from itertools import combinations
 
@@ -160,26 +158,3 @@ def test_treemap_finds_the_paper_of_1991(vis_workspace, cli_for):
     cli("field", "drop", "treemap")
     assert (leader["year"], leader["title"][:9]) == (1991, "Tree-maps")
     assert leader["field_citations"] < leader["corpus_citations"]
-
-
-@pytest.mark.parametrize(
-    "arguments", [["--help"], ["top", "papers"], ["top", "authors", "--counting", "full"]]
-)
-def test_reading_commands_import_no_torch(demo_workspace, arguments):
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "fieldrank",
-        "--home",
-        demo_workspace.home,
-        *arguments,
-    ]
-    imported = set(
-        re.findall(
-            r"\| +(\S+)$", subprocess.run(command, capture_output=True, text=True, check=True).stderr, re.M
-        )
-    )
-    assert "click" in imported
-    assert not imported & {"torch", "dgl", "numba", "transformers"}

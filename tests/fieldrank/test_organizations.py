@@ -40,6 +40,7 @@ def test_what_was_merged_is_shown_and_corrections_outlast_loads(cli, workspace, 
         "Harrowgate University",
     ]
     assert cli.rows("organizations", "doubles", "venues") == []
+    assert cli("organizations", "--format", "json", "doubles", "venues").stdout == "[]\n"
 
     for kind in ("organizations", "authors"):
         (tmp_path / "c.csv").write_text(cli("organizations", "doubles", kind, "--format", "csv").stdout)
