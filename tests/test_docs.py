@@ -1,24 +1,41 @@
 """The manual matches the product, and its commands run.
 
-An `sh` or `python` block runs on the demo's corpus. A `text` block gets stand-ins for a user's files.
+An `sh` or `python` block runs on the demo's corpus. A `text` block, and an example in a command's help,
+gets stand-ins for a user's files.
 """
 
+import json
 import re
 import runpy
 import shlex
 import shutil
 from pathlib import Path
 
-import click
 import pytest
 
 from fieldrank import library
-from fieldrank.cli import cli as application
 from fieldrank.methods import METHODS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"), key=lambda page: (page.stem == "server", page))]
 REFERENCE = runpy.run_path(str(ROOT / "docs/reference.py"))
+PAPERS = [
+    {
+        "_id": id,
+        "title": title,
+        "year": year,
+        "venue": {"raw": venue},
+        "authors": [{"name": f"Author {id.upper()}x", "org": place} for place in places],
+        "references": ["b"],
+    }
+    for id, title, year, venue, *places in [
+        ("a", "Membrane computing", 2018, "Vis", "University of Kappa", "University of Kappa North"),
+        ("b", "Volume rendering", 2010, "InfoVis", "Alpha University"),
+        ("c", "Treemaps", 2012, "SciVis", "Beta University"),
+        ("d", "Timelines", 2016, "VAST", "Omega University"),
+        ("e", "Virtual reality", 2020, "CHI", "University of Utah"),
+    ]
+]
 
 
 def blocks(page, language):
@@ -30,25 +47,15 @@ def commands(block):
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("fieldrank ")]
 
 
+def examples(context):
+    return commands("\n".join(line.strip() for line in context.command.help.splitlines()))
+
+
 def run(cli, arguments):
     if ">" in arguments:
         Path(arguments[-1]).write_text(cli(*arguments[:-2]).stdout)
     else:
         cli(*arguments)
-
-
-def parse(arguments):
-    """Raises where a command or an option does not exist."""
-    command = application
-    while isinstance(command, click.Group) and arguments:
-        if arguments[0] in command.commands:
-            command, arguments = command.commands[arguments[0]], arguments[1:]
-        elif "all" in command.commands:
-            command = command.commands["all"]
-        else:
-            break
-    _, left, _ = command.make_parser(click.Context(command)).parse_args(list(arguments))
-    assert not left
 
 
 def pages_with(*languages):
@@ -64,12 +71,8 @@ def test_the_command_reference_is_current():
     assert REFERENCE["PAGE"].read_text() == REFERENCE["reference"](), "run python docs/reference.py"
 
 
-def test_every_command_has_an_example_that_parses():
-    for context in REFERENCE["contexts"]():
-        examples = commands("\n".join(line.strip() for line in context.command.help.splitlines()))
-        assert examples, context.command_path
-        for example in examples:
-            parse(example)
+def test_every_command_has_an_example():
+    assert not [context.command_path for context in REFERENCE["contexts"]() if not examples(context)]
 
 
 def test_every_method_and_query_is_described():
@@ -106,7 +109,8 @@ def test_the_examples_run_on_the_demo(page, manual, cli_for, tmp_path, monkeypat
 
 @pytest.fixture
 def own_files(shared_data, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    (tmp_path / "checkout").mkdir()
+    monkeypatch.chdir(tmp_path / "checkout")
     pdfs = sorted(shared_data.glob("fulltext/pdf/*.pdf"))
     for name, source in {
         "dblpv13.json.gz": "formats/v13-head.json",
@@ -122,26 +126,41 @@ def own_files(shared_data, tmp_path, monkeypatch):
     }.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(shared_data / source, name)
-    Path("retraction_watch.csv").write_text("OriginalPaperDOI,RetractionNature\n10.1000/a,Retraction\n")
-    Path("awards.csv").write_text("id\nb\n")
-    Path("labels.csv").write_text("sentence,class\nWe use the parser of [1].,uses\nSee also [2].,related\n")
+    for name, text in {
+        "retraction_watch.csv": "OriginalPaperDOI,RetractionNature\n10.1000/a,Retraction\n",
+        "awards.csv": "id\nb\n",
+        "labels.csv": "sentence,class\nWe use the parser of [1].,uses\nSee also [2].,related\n",
+        "corrections.csv": "action,name,to\nrename,Omega University,Omega\n",
+        "ror-data.zip": "id,name,aliases\nhttps://ror.org/0a,Omega University,\n",
+        "dblp.v13.json.gz": json.dumps(PAPERS),
+        "../shared/data/fields/vis.v13.json.gz": json.dumps(PAPERS[:-1]),
+        "../shared/data/fields/chi.v13.json.gz": json.dumps(PAPERS[-1:]),
+    }.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
 
 
 @pages_with("text")
-def test_the_examples_run_on_stand_ins_for_the_users_files(page, cli, dump, own_files, openalex):
-    """Commands that remake the published figures or models take many minutes, so they are only parsed."""
-    places = ["Kappa Institute", "Kappa Institute North", "Omega University"]
-    cli(
-        "load",
-        dump(
-            {
-                id: {"authors": [{"name": "Author Ex", "org": place}], "references": ["b"]}
-                for id, place in zip("abc", places, strict=True)
-            }
-        ),
-    )
+def test_the_examples_run_on_stand_ins_for_the_users_files(page, cli, own_files, openalex):
+    cli("load", "dblp.v13.json.gz")
     for block in blocks(page, "text"):
         for arguments in commands(block):
-            parse(arguments[: arguments.index(">")] if ">" in arguments else arguments)
-            if "../shared" not in block:
+            # Training on the public sets takes too long for a test.
+            if "--data" not in arguments:
                 run(cli, arguments)
+
+
+def test_the_examples_in_the_help_run_unless_a_page_runs_them(cli, own_files):
+    on_pages = [
+        arguments
+        for page in PAGES
+        for block in blocks(page, "sh") + blocks(page, "text")
+        for arguments in commands(block)
+    ]
+    cli("run", "dblp.v13.json.gz", "--method=influence", "--method=momentum", "--method=phocus")
+    cli("field", "create", "membrane", "--keyword", "membrane")
+    for context in REFERENCE["contexts"]():
+        for arguments in examples(context):
+            if arguments not in on_pages:
+                run(cli, arguments)
+                on_pages.append(arguments)

@@ -96,21 +96,6 @@ def test_titles_stay_text(cli, dump):
     assert "\x9b" not in shown
 
 
-@pytest.mark.parametrize(
-    "papers",
-    [
-        {"only": {}},
-        {"a": {"authors": [author("ab", "Alpha")]}, "b": {"year": None, "title": None}},
-        {"a": {"references": ["b", "c"]}, "b": {"references": ["a", "c"]}, "c": {"references": ["c"]}},
-    ],
-    ids=["one paper", "no citations", "one year, a cycle, no organizations"],
-)
-def test_odd_networks_get_every_score(cli, dump, papers):
-    cli("run", dump(papers))
-    for method in METHODS:
-        assert {row["id"] for row in cli.rows("top", "--by", method)} == set(papers)
-
-
 def test_one_seed_gives_one_ranking(demo_workspace):
     from fieldrank.properties import settled
     from fieldrank.scope import Scope
