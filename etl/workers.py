@@ -19,6 +19,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from etl.errors import InputError
+from etl.imports import hidden
 
 T = TypeVar("T")
 
@@ -107,21 +108,13 @@ def _ask(worker: subprocess.Popen[bytes], function: Callable[..., T], arguments:
     return result
 
 
-class _WithoutPandas:
-    """pyarrow imports pandas wherever it can, which doubles the time that a worker takes to start."""
-
-    def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("Workers do without pandas.", name=name)
-
-
 def _serve(parent: int) -> None:
     """The parent names itself, because it may have died before this process has started."""
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    sys.meta_path.insert(0, _WithoutPandas())
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     gc.disable()
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+    # pyarrow imports pandas wherever it can, which doubles the time that a worker takes to start.
+    with hidden("pandas"), suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             function, arguments = pickle.load(sys.stdin.buffer)
             try:

@@ -5,35 +5,18 @@ command gives them. Each looks once, so it is enough to hide it at that moment. 
 """
 
 import importlib
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+
+from etl.imports import hidden
 
 
 def import_driver() -> None:
-    with _hidden("pandas", "pyarrow"):
+    with hidden("pandas", "pyarrow"):
         importlib.import_module("neo4j")
 
 
 def import_driver_and_arrow() -> None:
     """For the commands that read columns out of the database, and rank nothing as a rule."""
     import_driver()
-    with _hidden("pandas"):
+    with hidden("pandas"):
         # pyarrow looks when it makes its first array.
         importlib.import_module("pyarrow").array([])
-
-
-@contextmanager
-def _hidden(*modules: str) -> Iterator[None]:
-    """Importing these fails, unless they are imported already."""
-
-    class Refusal:
-        def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-            if name in modules:
-                raise ModuleNotFoundError(name=name)
-
-    sys.meta_path.insert(0, refusal := Refusal())
-    try:
-        yield
-    finally:
-        sys.meta_path.remove(refusal)
