@@ -147,19 +147,17 @@ def _closeness(scope: "Scope", seed: int) -> Scored:
 
 
 def _betweenness(scope: "Scope", seed: int) -> Scored:
+    from graphdb import projection
     from graphdb.centralities import betweenness
 
     nodes = scope.network.nodes
-    if (
-        _search_seconds(nodes, scope.network.simple.nnz // 2) <= BUDGET_SECONDS
-        or nodes <= BETWEENNESS_SOURCES
-    ):
-        return Scored(betweenness(scope.network_projection, scope.nodes))
-    return Scored(
-        betweenness(scope.network_projection, scope.nodes, BETWEENNESS_SOURCES, seed),
-        {"sources": BETWEENNESS_SOURCES},
-        [f"Betweenness is sampled from {BETWEENNESS_SOURCES} of {nodes:,} nodes, which favours hubs."],
-    )
+    is_quick = _search_seconds(nodes, scope.network.simple.nnz // 2) <= BUDGET_SECONDS
+    with projection.network(scope.graph, scope.nodes, typed=False) as network:
+        if is_quick or nodes <= BETWEENNESS_SOURCES:
+            return Scored(betweenness(network, scope.nodes))
+        scores = betweenness(network, scope.nodes, BETWEENNESS_SOURCES, seed)
+    note = f"Betweenness is sampled, unevenly, from {BETWEENNESS_SOURCES} of {nodes:,} nodes, so it is rough."
+    return Scored(scores, {"sources": BETWEENNESS_SOURCES}, [note])
 
 
 def _kshell(scope: "Scope", seed: int) -> Scored:

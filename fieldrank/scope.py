@@ -201,8 +201,10 @@ class Scope:
         from graphdb import projection
 
         is_everything = self.field is None and self.until is None and self._among is None
+        # GDS refuses to project a type of relationship that the store has never held.
+        natively = is_everything and len(self.corpus.citing)
         return self._projections.enter_context(
-            projection.citations(self.graph, None if is_everything else self.nodes)
+            projection.citations(self.graph, None if natively else self.nodes)
         )
 
     @cached_property

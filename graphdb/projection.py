@@ -68,11 +68,18 @@ def citations(graph: Graph, papers: Nodes | None) -> Iterator[Projection]:
 
 
 @contextmanager
-def network(graph: Graph, papers: Nodes) -> Iterator[Projection]:
-    """The papers with their organizations and venues, joined by five types of edge."""
+def network(graph: Graph, papers: Nodes, typed: bool = True) -> Iterator[Projection]:
+    """The papers with their organizations and venues, joined by five types of edge.
+
+    Unless `typed`, the same edges are all of one type, which GDS goes through a fifth faster.
+    """
     with _reserved(graph) as (gds, name):
         graph.read(
-            "projection/network", name=name, papers=papers.tolist(), largest_consortium=LARGEST_CONSORTIUM
+            "projection/network",
+            name=name,
+            papers=papers.tolist(),
+            largest_consortium=LARGEST_CONSORTIUM,
+            typed=typed,
         )
         yield Projection(graph, gds, gds.graph.get(name))
 

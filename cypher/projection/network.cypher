@@ -31,7 +31,8 @@ CALL () {
 }
 WITH gds.graph.project(
   $name, source, target,
-  {relationshipType: type, relationshipProperties: {weight: weight, direction: direction}},
+  {relationshipType: CASE WHEN $typed THEN type ELSE 'JOINED' END,
+   relationshipProperties: {weight: weight, direction: direction}},
   {undirectedRelationshipTypes: ['*']}
 ) AS projected
 RETURN projected.relationshipCount AS edges
