@@ -1,5 +1,6 @@
 """GAEPIM's two encoders. Each holds eight members: independent models that share one pass over the edges."""
 
+from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
@@ -74,10 +75,10 @@ class Gtn:
         self.mix = Mixing(
             received[inner, node], sent[outer, node], outer * self.types + inner, int(sent.max()) + 1
         )
-        degrees = np.column_stack([matrix.sum(axis=1) for matrix in matrices])
-        self.path_sums = torch.tensor(
-            np.hstack([matrix @ degrees for matrix in matrices]), dtype=torch.float32
+        self.path_sums = torch.from_numpy(
+            np.column_stack([*_along_pairs(matrices, np.ones(network.nodes, np.float32))])
         )
+        self.travelled = _travelled(matrices, features) if features.shape[1] == HIDDEN else None
 
     def initial_weights(self, rng: np.random.Generator) -> Weights:
         """The selectors W1 and W2 of each channel, W^aggre and W¹."""
@@ -92,15 +93,24 @@ class Gtn:
         outer, inner = selectors.softmax(dim=2)
         mixes = (outer[:, :, None] * inner[:, None, :]).flatten(1, 2)
         degrees = [self.path_sums @ mix + 1 for mix in mixes]
-        projected = project(self.features, first)
-        received = self.receive @ projected
         hidden = [
-            divide((self.send @ self.mix(received, mix)).add_(projected).relu_(), degree)
+            divide(self._first_layer(first, mix).relu_(), degree)
             for mix, degree in zip(mixes, degrees, strict=True)
         ]
         joined = reduce(torch.add, map(transform, hidden, second.split(HIDDEN)))
-        paths = self.send @ self.mix(self.receive @ joined, mixes.sum(dim=0))
+        paths = self._along_paths(joined, mixes.sum(dim=0))
         return hidden, divide(paths.add_(joined, alpha=self.channels), reduce(torch.add, degrees))
+
+    def _along_paths(self, states: Tensor, mix: Tensor) -> Tensor:
+        return self.send @ self.mix(self.receive @ states, mix)
+
+    def _first_layer(self, weights: Tensor, mix: Tensor) -> Tensor:
+        """(Q1·Q2 + I)·X·W. The usual ten features travel once, before training. Wide ones would not fit."""
+        if self.travelled is None:
+            projected = project(self.features, weights)
+            return self._along_paths(projected, mix).add_(projected)
+        rows, mixing = self.travelled
+        return transform(mixing(rows, torch.cat([mix, torch.ones(1, LANES)])), weights)
 
 
 Encoder = Gcn | Gtn
@@ -109,6 +119,21 @@ Encoder = Gcn | Gtn
 def _glorot(rng: np.random.Generator, inputs: int) -> Tensor:
     bound = np.sqrt(6 / (inputs + HIDDEN))
     return torch.tensor(rng.uniform(-bound, bound, (inputs, HIDDEN, LANES)), dtype=torch.float32)
+
+
+def _along_pairs(matrices: list[sparse.csr_array], rows: Floats) -> Iterator[Floats]:
+    """A_l·A_k·rows for each pair of types."""
+    received = [inner @ rows for inner in matrices]
+    return (outer @ each for outer in matrices for each in received)
+
+
+def _travelled(matrices: list[sparse.csr_array], features: Floats) -> tuple[Tensor, Mixing]:
+    """The nonzero rows of each A_l·A_k·X and then of X, and the pattern that adds them by node."""
+    rows = np.stack([*_along_pairs(matrices, features), features], axis=1)
+    nodes, pairs = np.nonzero(rows.any(axis=2))
+    return torch.from_numpy(rows[nodes, pairs]), Mixing(
+        np.arange(len(nodes)), nodes.copy(), pairs.copy(), len(features)
+    )
 
 
 def _slots(pointers: Ints, types: int) -> Ints:

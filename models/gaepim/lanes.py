@@ -10,6 +10,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from models.corpus import Floats, Ints
@@ -26,16 +27,23 @@ vector_instruction: Any = intrinsic
 def _add_product(_: Any, into: Any, i: Any, left: Any, j: Any, right: Any, k: Any) -> Any:
     """`into[i] += left[j] * right[k]`, with each array seen as rows of eight.
 
+    If `left` is nodes × 10, all members share it, and `left[j]` is one number.
     numba unrolls so short a loop and leaves it scalar, so this names the vector type itself.
     """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         vector = ir.VectorType(ir.FloatType(), LANES)
+        units = vector, ir.FloatType() if left.ndim == 2 else vector, vector
         rows = []
-        for kind, array, row in zip(signature.args[::2], values[::2], values[1::2], strict=True):
+        for unit, kind, array, row in zip(units, signature.args[::2], values[::2], values[1::2], strict=True):
             first = context.make_array(kind)(context, builder, array).data
-            rows.append(builder.gep(builder.bitcast(first, vector.as_pointer()), [row]))
+            rows.append(builder.gep(builder.bitcast(first, unit.as_pointer()), [row]))
         total, factor, other = (builder.load(row, align=4) for row in rows)
+        if left.ndim == 2:
+            factor = builder.insert_element(ir.Constant(vector, None), factor, cgutils.int32_t(0))
+            factor = builder.shuffle_vector(
+                factor, factor, ir.Constant(ir.VectorType(cgutils.int32_t, LANES), None)
+            )
         builder.store(builder.fadd(total, builder.fmul(factor, other)), rows[0], align=4)
 
     if all(array.layout == "C" and array.dtype == numba.float32 for array in (into, left, right)):

@@ -13,7 +13,10 @@ from models.gaepim import lanes
 
 @dataclass(frozen=True)
 class Mixing:
-    """A pattern of sums: row `targets[e]` of `size` rows gets row `sources[e]` times weight `uses[e]`."""
+    """A pattern of sums: row `targets[e]` of `size` rows gets row `sources[e]` times weight `uses[e]`.
+
+    Fixed states that all members share may lack the last axis.
+    """
 
     sources: Ints
     targets: Ints
@@ -73,14 +76,14 @@ class _Mix(torch.autograd.Function):
         return torch.from_numpy(lanes.weighted_sums(_array(states), _array(weights), *pattern, mixing.size))
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor, None]:
         states, weights, errors = map(_array, (*context.saved_tensors, gradient))
         sources, targets, uses = context.pattern
-        return (
-            torch.from_numpy(lanes.weighted_sums(errors, weights, targets, sources, uses, len(states))),
-            torch.from_numpy(lanes.dot_sums(states, errors, sources, targets, uses, len(weights))),
-            None,
-        )
+        of_weights = torch.from_numpy(lanes.dot_sums(states, errors, sources, targets, uses, len(weights)))
+        if not context.needs_input_grad[0]:
+            return None, of_weights, None
+        of_states = lanes.weighted_sums(errors, weights, targets, sources, uses, len(states))
+        return torch.from_numpy(of_states), of_weights, None
 
 
 class _Decode(torch.autograd.Function):

@@ -29,7 +29,7 @@ class Ranked:
     embedding: Floats
     """The first member's H¹."""
     counts: Floats
-    """Equation 12's count of every node, averaged over the members."""
+    """Equation 12's count of every node, averaged over the members, each scaled to their common mean."""
     parameters: dict[str, Any]
 
 
@@ -60,7 +60,7 @@ def affordable_members(nodes: int, edges: int, method: str) -> int:
 
 def _core_seconds(nodes: int, edges: int, method: str) -> float:
     """What one member costs: training, which is linear, and equation 12, which is not."""
-    return {"gcnpim": 4e-6, "gtnpim": 14e-6}[method] * (1000 + nodes + edges / 8) + 5e-11 * nodes**2
+    return {"gcnpim": 4e-6, "gtnpim": 9e-6}[method] * (1000 + nodes + edges / 8) + 5e-11 * nodes**2
 
 
 def _rank(
@@ -74,15 +74,17 @@ def _rank(
     if not network.papers or (members is not None and members < 1):
         raise ModelError(f"{method} needs at least one paper and one member.")
     most = members or affordable_members(network.nodes, network.simple.nnz // 2, method)
-    total, paper_scores, settled = np.zeros(network.nodes), [], False
+    total, scales, paper_scores, settled = np.zeros(network.nodes), 0.0, [], False
     reported = time.monotonic()
     trained = train(Gcn if method == "gcnpim" else Gtn, network, features, choices, seed, most)
     for done, member in enumerate(trained, 1):
         if done == 1:
             embedding = member.hidden
         scores, counts = similarity_scores(member.hidden, network)
-        total += counts
-        paper_scores.append(scores[: network.papers].astype(np.float32))
+        # Some members find many times as many nodes alike as others do, and would drown them out.
+        scale = counts.mean() or 1
+        total, scales = total + counts / scale, scales + scale
+        paper_scores.append((scores[: network.papers] / scale).astype(np.float32))
         if done in CHECKPOINTS or done == most > CHECKPOINTS[0]:
             settled = is_settled(np.array(paper_scores))
             if settled and members is None:
@@ -95,4 +97,5 @@ def _rank(
     parameters = asdict(choices) | {"threshold": THRESHOLD, "members": done, "settled": settled}
     if method == "gcnpim":
         del parameters["channels"], parameters["selector_rate"]
-    return Ranked(scores_from_counts(total / done, network), embedding, total / done, parameters)
+    counts = total / done * (scales / done)
+    return Ranked(scores_from_counts(counts, network), embedding, counts, parameters)

@@ -36,7 +36,8 @@ def test_training_learns_to_predict_held_out_edges(topical_field, kind, choices,
 def test_scores_are_equation_12_averaged_over_members(topical_field):
     network, features = topical_field(80)
     members = list(train(Gcn, network, features, GCN_CHOICES, 5, 11))
-    counts = np.mean([similarity_counts(member.hidden) for member in members], axis=0)
+    each = np.array([similarity_counts(member.hidden) for member in members])
+    counts = np.mean(each / each.mean(axis=1, keepdims=True), axis=0) * each.mean()
 
     ranked = gcnpim(network, features, 5, members=11)
 
