@@ -78,7 +78,7 @@ def _folder(folder: Path) -> str:
 def _text_model() -> str:
     from huggingface_hub import try_to_load_from_cache
 
-    from models.gaepim.text_model import MODEL, REVISION
+    from models.roberta.pretrained import MODEL, REVISION
 
     is_cached = isinstance(try_to_load_from_cache(MODEL, "model.safetensors", revision=REVISION), str)
     return f"{MODEL} is downloaded." if is_cached else f"{MODEL} will be downloaded at its first use."

@@ -12,12 +12,14 @@ import numpy as np
 
 from models.corpus import Floats
 from models.errors import ModelError
-from models.gaepim.text_model import MODEL, REVISION, WIDTH
+from models.roberta.pretrained import MODEL, REVISION, WIDTH
 
 log = logging.getLogger(__name__)
 
 TEXT_MODEL = f"{MODEL}@{REVISION}"
 """What a ranking's record says made its features."""
+RECIPE = 2
+"""Rises when vectors are computed in another way, so that no cache mixes two ways."""
 STORED = np.dtype("<f2")
 TEXTS_PER_COMMIT = 512
 SECONDS_BETWEEN_REPORTS = 10
@@ -40,15 +42,9 @@ def text_vectors(cache: Path, texts: Sequence[str]) -> Floats:
     return vectors
 
 
-def uncached_count(cache: Path, texts: Sequence[str]) -> int:
-    """How many texts `text_vectors` would have to embed."""
-    with _opened(cache) as store:
-        return len(_missing(store, [text.strip() for text in texts]))
-
-
 @contextmanager
 def _opened(cache: Path) -> Iterator[sqlite3.Connection]:
-    path = cache / "embeddings" / f"roberta-base-{REVISION[:12]}.sqlite"
+    path = cache / "embeddings" / f"roberta-base-{REVISION[:12]}-{RECIPE}.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, timeout=120)) as store:
@@ -74,7 +70,7 @@ def _missing(store: sqlite3.Connection, texts: list[str]) -> list[str]:
 
 def _embed(store: sqlite3.Connection, texts: list[str]) -> None:
     log.info("Embedding %s new texts with %s (a 500 MB download on first use)", f"{len(texts):,}", MODEL)
-    from models.gaepim.roberta import Roberta
+    from models.roberta.inference import Roberta
 
     encoder = Roberta()
     began = reported = time.monotonic()

@@ -10,6 +10,7 @@ from etl.fulltext.reference_training import train_reference_parser
 from etl.labels import auxiliary
 from etl.labels.finecite import read_finecite
 from etl.labels.influence import read_influence
+from etl.labels.model_labelled import read_invented, with_stances
 from etl.labels.own import read_own_labels
 from etl.labels.records import LabelledCitation, LabelledReference
 from etl.labels.umich import read_umich
@@ -37,7 +38,7 @@ def train_from_public_sets(data: Path, output: Path, *, seed: int = 0, scores: b
     save_models(models, output)
     found = []
     if scores:
-        found = sentence_scores(sets, models.text, seed) + order_scores(sets.ranked, factors, models)
+        found = sentence_scores(sets, models.text) + order_scores(sets.ranked, factors, models)
     if (strings := data / "reference-strings").is_dir():
         with step("Training the parser of reference strings"):
             f1 = train_reference_parser(strings, model=output / "reference_strings.crfsuite")["all"]
@@ -65,33 +66,31 @@ def read_public_sets(folder: Path) -> LabelledSets:
         raise RequestError(f"{folder} lacks the labelled sets {', '.join(missing)}. See docs/model-card.md.")
     umich, finecite = read_umich(folder / "umich"), read_finecite(folder / "finecite")
     references = read_influence(folder / "3c")
-    tuning = [
+    public = [
         *auxiliary.read_acl_arc(folder / "acl-arc", "train"),
         *auxiliary.read_athar(folder / "athar"),
         *auxiliary.read_scicite(folder / "scicite"),
-        *auxiliary.read_3c_purposes(folder / "3c"),
-        *auxiliary.read_invented() * 2,
     ]
+    tests = [*umich, *finecite, *(reference.mentions[0] for reference in references)]
     return LabelledSets(
-        [_example(row, row.cited) for row in apart_from(tuning, umich, {row.citing for row in references})],
+        [_example(row, row.cited) for row in apart_from([*with_stances(public), *read_invented()], tests)],
         [_example(row, row.cited) for row in umich],
         [_example(row, row.citing) for row in finecite],
         [_ranked(reference) for reference in references],
     )
 
 
-def apart_from(
-    rows: Sequence[LabelledCitation], tests: Sequence[LabelledCitation], citing: set[str]
-) -> list[LabelledCitation]:
-    """The rows that share no sentence or cited paper with the tests, and are from no paper in `citing`.
+def apart_from(rows: Sequence[LabelledCitation], tests: Sequence[LabelledCitation]) -> list[LabelledCitation]:
+    """The rows that share no sentence or cited paper with the tests.
 
     A paper often appears twice, at a conference and in a journal, so its first author within a year of it
     counts as that paper. So does its first author where the year is unknown.
     """
-    cited = {test.cited for test in tests}
+    cited = {test.cited for test in tests if test.cited}
     versions = {
         (test.cited_author, year)
         for test in tests
+        if test.cited_author
         for year in [None, *([test.cited_year + shift for shift in (-1, 0, 1)] if test.cited_year else [])]
     }
     fresh = unseen(
@@ -100,9 +99,7 @@ def apart_from(
     return [
         row
         for row in take(rows, np.flatnonzero(fresh))
-        if row.cited not in cited
-        and (row.cited_author, row.cited_year) not in versions
-        and row.citing not in citing
+        if row.cited not in cited and (row.cited_author, row.cited_year) not in versions
     ]
 
 

@@ -25,9 +25,9 @@ from models.gaepim.features import reduce
 from models.gaepim.held_out import edge_auc, split_edges
 from models.gaepim.lanes import LANES
 from models.gaepim.ranking import Ranked, gcnpim, gtnpim
-from models.gaepim.roberta import Roberta
 from models.gaepim.training import train
 from models.network import Network
+from models.roberta.inference import Roberta
 
 SPLIT_SEED = 1
 """The choices were made on another split, of VIS alone."""
@@ -53,8 +53,8 @@ ALTERNATIVES: list[dict[str, Any]] = [
 class FirstToken(Roberta):
     """Embeds a text as the state of its `<s>`."""
 
-    def hidden_states(self, tokens: list[list[int]]) -> list[Floats]:
-        return [states[:1] for states in super().hidden_states(tokens)]
+    def read(self, tokens: Sequence[list[int]]) -> Iterator[tuple[int, Floats]]:
+        return ((text, states[:1]) for text, states in super().read(tokens))
 
 
 def choices(name: str, network: Network, features: Floats, other_features: dict[str, Floats]) -> Table:

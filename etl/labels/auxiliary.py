@@ -1,5 +1,6 @@
-"""The public sets that only tune the encoder: ACL-ARC, Athar's, SciCite and 3C's purposes."""
+"""The public sets that only tune the encoder: ACL-ARC, Athar's and SciCite."""
 
+import ast
 import csv
 import gzip
 import html
@@ -11,11 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from etl.labels.records import LabelledCitation, Span
-from etl.lists import read_list
 
 # ACL-ARC and 3C number their functions alike: background, comparison, extension, future, motivation, use.
 CLASS_OF_FUNCTION = (1, 1, 3, 1, 1, 2)
-_COMPARISON = 1
 _SOFT_FUNCTIONS = (
     "Contextualize", "Use", "Modify", "Evaluate Against", "Signal Gap", "Justify Design Choice",
     "Highlight Limitation",
@@ -58,44 +57,20 @@ def read_acl_arc(folder: Path, part: str) -> list[LabelledCitation]:
         if soft.get(row["unique_id"]) == "Highlight Limitation":
             labels["class"] = 0
         first_author = re.search(r"(\w+)['\"]", row["cited_authors"])
+        paragraph = ast.literal_eval(row["cite_context_paragraph"])
+        citing = next(place for place, text in enumerate(paragraph) if _TAG.search(text))
+        [paragraph[citing]], _, span = tagged_sentence(row["citation_context"])
         citations.append(
             LabelledCitation(
-                *tagged_sentence(row["citation_context"]),
+                paragraph,
+                citing,
+                span,
                 citing=row["citing_id"],
                 cited_author=first_author[1] if first_author else "",
                 labels=labels,
             )
         )
     return citations
-
-
-def read_3c_purposes(folder: Path) -> list[LabelledCitation]:
-    """The shared task's test set. A comparison may be a disagreement, so it gets no class."""
-    citations = []
-    for row in table_rows(folder / "test_purpose_paragraphs.tsv.gz"):
-        purpose = int(row["citation_class_label"])
-        labels = {"purpose": purpose} | (
-            {"class": CLASS_OF_FUNCTION[purpose]} if purpose != _COMPARISON else {}
-        )
-        citations.append(
-            LabelledCitation(*tagged_sentence(row["citation_context"]), citing=row["core_id"], labels=labels)
-        )
-    return citations
-
-
-def read_invented() -> list[LabelledCitation]:
-    """A hundred model-labelled sentences on what the public sets lack: criticism outside computational
-    linguistics, and bad news that is no criticism of the paper that reports it.
-    """
-    return [
-        LabelledCitation(
-            [row["sentence"]],
-            0,
-            (start := row["sentence"].index("[1]"), start + 3),
-            labels={"class": int(row["class"]), "polarity": int(row["sentiment"]) + 1},
-        )
-        for row in read_list(Path(__file__).with_name("invented.csv"), ("class", "sentiment", "sentence"))
-    ]
 
 
 def read_scicite(folder: Path) -> list[LabelledCitation]:
@@ -112,7 +87,7 @@ def read_scicite(folder: Path) -> list[LabelledCitation]:
 
 
 def read_athar(folder: Path) -> list[LabelledCitation]:
-    """Sentiment, without the repeats.
+    """Sentiment, without the repeats. It is a task of its own, since this set calls a plain use neutral.
 
     The set gives the cited paper's id and not its marker. The id holds the year, and the author is the
     name that most often comes before that year in the paper's sentences. Rows without it are left out.
@@ -132,7 +107,7 @@ def read_athar(folder: Path) -> list[LabelledCitation]:
         author = max(names, key=names.__getitem__, default="")
         for text, (citing, label) in rows.items():
             if span := next((match.span() for match in marker.finditer(text) if match[1] == author), None):
-                labels = {"polarity": "nop".index(label)} | ({"class": 0} if label == "n" else {})
+                labels = {"sentiment": "nop".index(label)}
                 citations.append(
                     LabelledCitation(
                         [text],

@@ -36,15 +36,14 @@ def read_umich(folder: Path) -> list[LabelledCitation]:
                     citing=citing,
                     cited=cited,
                     cited_year=anthology_year(cited),
-                    labels={
-                        "class": _CLASS_OF_PURPOSE[purpose],
-                        "polarity": _POLARITY[polarity],
-                        "umich_purpose": int(purpose) - 1,
-                    },
+                    labels={"class": _CLASS_OF_PURPOSE[purpose], "polarity": _POLARITY[polarity]},
                     context={i: window[2 * i + 1] == "1" for i in (0, 2, 3)},
                 )
             )
-    return [_with_author(row, names[row.cited].most_common(1)[0][0]) for row in citations]
+    return [
+        _with_author(row, names[row.cited].most_common(1)[0][0]) if names[row.cited] else row
+        for row in citations
+    ]
 
 
 def _with_author(row: LabelledCitation, author: str) -> LabelledCitation:

@@ -24,7 +24,7 @@ BEFORE, AFTER = "shipped", "yours, held out"
 def adapt(
     models: Models, examples: Sequence[Example], works: Sequence[RankedWork]
 ) -> tuple[Models, list[Score]]:
-    """The classifier and the ranker start from their own weights; the encoders stay as they are.
+    """The classifier and the ranker start from their own weights; the encoder stays as it is.
 
     Each score of the adapted models is over five folds by citing paper.
     """

@@ -6,7 +6,7 @@ CLASS_NAMES = ("negative", "related", "uses", "extends")
 # The gaps keep the best of one class below the worst of the next, and every band clear of 0.
 BANDS = ((-1.0, -0.05), (0.05, 0.35), (0.4, 0.65), (0.7, 1.0))
 
-FULLTEXT_MEAN = 0.29
+FULLTEXT_MEAN = 0.30
 """The mean local factor that the shipped models give on real full texts. See docs/model-card.md."""
 
 

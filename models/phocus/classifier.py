@@ -1,25 +1,24 @@
-"""The class and the sentiment of a mention, by softmax regression on its factors, and the class of a work."""
+"""The class and the sentiment of a mention, from the encoder's logits, and the class of a work."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
 from models.phocus.bands import NEGATIVE, RELATED, USES
+from models.phocus.encoder import columns
 from models.phocus.examples import Example, distinct, folds, take
 
-NEGATIVE_PRECISION = 0.75
+NEGATIVE_PRECISION = 0.8
+"""What a threshold must reach on the rows that choose it. New rows do worse, and need 0.75."""
 POSITIVE = 2
 """The polarity label of praise."""
 
-WINDOW_COLUMNS = 7
-"""A mention's first features are the window encoder's logits of the four classes and three polarities."""
 LOGIT_SCALE = 0.25
-"""Puts logits, whose spread is wide, and cues on a scale where one penalty suits both."""
+"""A mention's features are the encoder's logits times this, which gives them a spread of about 1."""
 
-_WINDOW_SHARE = 0.75
 _PENALTY = 4.0
 # Rare classes are weighted up, by less than would make them as likely as the common one.
 _BALANCE = 0.65
@@ -62,24 +61,16 @@ def taught_class(example: Example) -> int:
 
 
 def first_classifier(features: np.ndarray, examples: Sequence[Example]) -> Classifier:
-    """A fixed blend of the window encoder's logits with a regression on the other features.
+    """The encoder's own answers. The examples, which it has not seen, set the threshold of class 0.
 
-    That encoder has seen these labels, so a fit would trust it too much. Class 0 needs a probability as high
-    as the precision asked of it.
+    A regression on so few and so noisy labels measures no better than those answers.
     """
     once = distinct(examples)
-    others, examples = features[once, WINDOW_COLUMNS:], take(examples, once)
-    window = np.eye(WINDOW_COLUMNS) * _WINDOW_SHARE / LOGIT_SCALE
-
-    def blended(columns: np.ndarray, labels: list[int]) -> np.ndarray:
-        fitted = _fit_softmax(others, np.array(labels), np.zeros((others.shape[1] + 1, columns.shape[1])))
-        return np.vstack([columns, (1 - _WINDOW_SHARE) * fitted])
-
-    return Classifier(
-        blended(window[:, :4], [taught_class(example) for example in examples]),
-        blended(window[:, 4:], [example.labels["polarity"] for example in examples]),
-        NEGATIVE_PRECISION,
-    )
+    unchanged = np.eye(features.shape[1] + 1, features.shape[1]) / LOGIT_SCALE
+    start = Classifier(unchanged[:, columns("class")], unchanged[:, columns("polarity")], NEGATIVE_PRECISION)
+    negative = np.array([example.labels["class"] == NEGATIVE for example in take(examples, once)])
+    threshold = precise_threshold(start.class_probabilities(features[once])[:, NEGATIVE], negative)
+    return replace(start, negative_from=threshold or NEGATIVE_PRECISION)
 
 
 def adapt_classifier(start: Classifier, features: np.ndarray, examples: Sequence[Example]) -> Classifier:

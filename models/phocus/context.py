@@ -1,8 +1,8 @@
 """Which sentences around a citation speak of it: a sentence-pair classifier, applied outward (section 3.2).
 
-The tuned encoder reads the two sentences apart, so that one reading serves every pair a sentence is in.
-Logistic regression on the two readings and on cue words answers two questions. Is the neighbour needed to
-judge the citation (`context`)? Is it part of the citation span (`span`), which is the wider of the two?
+The tuned encoder reads the citing sentence together with its neighbours, one on each side, so that one
+reading serves two pairs. Logistic regression on its logits and on cue words answers two questions. Is the
+neighbour needed to judge the citation (`context`)? Is it in the citation span (`span`), which is wider?
 """
 
 import re
@@ -13,11 +13,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from models.phocus.encoder import Encoder
+from models.phocus.encoder import Encoder, columns
 from models.phocus.examples import Example, folds
-from models.phocus.function import neighbour_text, sentence_text
 from models.phocus.marking import OTHER, TARGET, Word, citing_words, joined, neighbour_words
 from models.phocus.mentions import Mention
+from models.phocus.passages import passage
 
 SPAN_FROM = 0.38
 """Half the F1 aimed at, which is the best cut for calibrated probabilities (Lipton et al., 2014)."""
@@ -144,20 +144,24 @@ def _fit(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     from sklearn.linear_model import LogisticRegression
 
     centre, spread = rows.mean(0), rows.std(0) + 0.05
-    # The three columns of position matter most, and are held back least.
-    spread[:3] /= 3
+    # The verdict and the place matter most, and are held back least.
+    spread[:4] /= 5
     fitted = LogisticRegression(C=0.003).fit((rows - centre) / spread, labels)
     weights = fitted.coef_[0] / spread
     return np.append(weights, fitted.intercept_[0] - centre @ weights)
 
 
 def _pair_rows(encoder: Encoder, pairs: Sequence[Pair]) -> np.ndarray:
-    """Each feature stands twice: for every neighbour, and for the next sentence alone."""
+    """The encoder's verdict on the pair, its place, and the other features.
+
+    Those stand twice: for every neighbour, and for the next sentence alone.
+    """
     cues = np.array([pair_features(*pair) for pair in pairs], float)
-    citing = encoder.logits([sentence_text(citing_words(mention)) for mention, _ in pairs])
-    neighbours = encoder.logits([neighbour_text(neighbour_words(*pair)) for pair in pairs])
-    offsets, features = cues[:, :1], np.hstack([np.log1p(cues[:, 1:]), citing, neighbours])
-    return np.hstack([offsets < 0, abs(offsets) > 1, offsets == 1, features, (offsets == 1) * features])
+    logits = encoder.logits([passage(mention, abs(at - mention.sentence)) for mention, at in pairs])
+    offsets, features = cues[:, :1], np.hstack([np.log1p(cues[:, 1:]), logits])
+    verdicts = np.where(offsets < 0, *(logits[:, columns(side)][:, 1:] for side in ("before", "after")))
+    places = [offsets < 0, abs(offsets) > 1, offsets == 1]
+    return np.hstack([verdicts, *places, features, (offsets == 1) * features])
 
 
 def pair_features(mention: Mention, sentence: int) -> list[float]:

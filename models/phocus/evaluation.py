@@ -1,7 +1,7 @@
 """Five-fold scores of every step, each beside its floor and the paper's own recipe on the same folds.
 
-The first tuning is on other sets. All else that a step fits or chooses by its labels, thresholds included, is
-fitted again without each test fold. Predictions are pooled over the folds and then scored.
+The encoder is tuned on other sets. All else that a step fits or chooses by its labels, thresholds included,
+is fitted again without each test fold. Predictions are pooled over the folds and then scored.
 """
 
 import logging
@@ -27,7 +27,6 @@ from models.phocus.span import fit_span_trees, score_words, token_predictions
 from models.phocus.trained import Models
 from models.phocus.training import LabelledSets
 from models.phocus.trees import margins
-from models.phocus.window import tune_window_encoder
 
 log = logging.getLogger(__name__)
 
@@ -38,14 +37,14 @@ _LIGHTGBM_DEFAULTS: dict[str, Any] = {"learning_rate": 0.1, "feature_fraction": 
 Split = tuple[np.ndarray, np.ndarray]
 
 
-def sentence_scores(sets: LabelledSets, text: TextModels, seed: int) -> list[Score]:
+def sentence_scores(sets: LabelledSets, text: TextModels) -> list[Score]:
     """Context, classes, polarity and span. The classifier reads the span, which other labels taught."""
     class_splits, span_splits = example_splits(sets.classes), example_splits(sets.spans)
     log.info("Scoring context, classes and span on five folds ...")
     walks = _held_out_walks(sets.classes, class_splits, text.context)
     return [
         *_context_scores(sets.classes, walks),
-        *_class_scores(sets.classes, walks, class_splits, text, seed),
+        *_class_scores(sets.classes, walks, class_splits, text),
         *_span_scores(sets.spans, span_splits, text.context),
         *_parsed_span_scores(sets.spans, span_splits),
     ]
@@ -86,7 +85,7 @@ def _context_scores(examples: Sequence[Example], walks: Sequence[Neighbours]) ->
 
 
 def _class_scores(
-    examples: Sequence[Example], walks: Sequence[Neighbours], folds: list[Split], text: TextModels, seed: int
+    examples: Sequence[Example], walks: Sequence[Neighbours], folds: list[Split], text: TextModels
 ) -> list[Score]:
     """The paper's Naive Bayes gets n_cit, cit_word and sen_label: the set has no authors or sections."""
     labels, polarities = (np.array([e.labels[task] for e in examples]) for task in ("class", "polarity"))
@@ -102,9 +101,7 @@ def _class_scores(
     sentiments: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(examples), int))
     features = classifier_features(text, mentions)
     for train, test in folds:
-        log.info("Tuning on %d rows and testing on %d ...", len(train), len(test))
-        window = tune_window_encoder(text.context.encoder, take(examples, train), seed)
-        tested = classifier_features(replace(text, window=window), take(mentions, test))
+        tested = features[test]
         classifier = first_classifier(features[train], take(examples, train))
         classes[DEFAULT][test] = classifier.classes(tested)
         classes[f"{DEFAULT}, likeliest class"][test] = classifier.class_probabilities(tested).argmax(1)

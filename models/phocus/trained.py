@@ -18,7 +18,6 @@ from models.phocus.classifier import Classifier
 from models.phocus.context import ContextModel
 from models.phocus.encoder import Encoder
 from models.phocus.factors import TextModels
-from models.phocus.function import BACKBONE
 from models.phocus.ranker import Ranker
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -43,12 +42,10 @@ def save_models(models: Models, folder: Path) -> None:
         "ranker": models.ranker.weights,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    for name, arrays in (
-        ("adapters", context.encoder.weights),
-        ("window", models.text.window.weights),
-        ("heads", heads),
-    ):
-        (folder / f"{name}.safetensors").write_bytes(save(arrays))
+    for name, arrays in ("encoder", context.encoder.weights), ("heads", heads):
+        # safetensors writes an array's memory as it lies, whatever its strides.
+        ordered = {key: np.ascontiguousarray(array) for key, array in arrays.items()}
+        (folder / f"{name}.safetensors").write_bytes(save(ordered))
     for name, trees in ("span", models.text.span), ("ranker", models.ranker.trees):
         (folder / f"{name}.lightgbm").write_bytes(trees.model_to_string().encode())
 
@@ -66,18 +63,14 @@ def load_models(folder: Path | None = None) -> Models:
 
 @lru_cache(maxsize=2)
 def _load(folder: Path, _written: int) -> Models:
-    adapters, window, heads = (
-        load((folder / f"{name}.safetensors").read_bytes()) for name in ("adapters", "window", "heads")
-    )
+    encoder, heads = (load((folder / f"{name}.safetensors").read_bytes()) for name in ("encoder", "heads"))
     span, ranker = (
         lightgbm.Booster(model_str=(folder / f"{name}.lightgbm").read_text("utf-8"))
         for name in ("span", "ranker")
     )
-    context = ContextModel(
-        Encoder(BACKBONE, adapters), heads["context"], heads["span"], float(heads["related_from"][0])
-    )
+    context = ContextModel(Encoder(encoder), heads["context"], heads["span"], float(heads["related_from"][0]))
     return Models(
-        TextModels(context, span, Encoder(BACKBONE, window, base=adapters)),
+        TextModels(context, span),
         Classifier(heads["class"], heads["polarity"], float(heads["negative_from"][0])),
         Ranker(heads["ranker"], ranker),
     )

@@ -10,11 +10,10 @@ from models.phocus.contribution import factors_by_work, ranker_rows
 from models.phocus.encoder import Encoder
 from models.phocus.examples import Example, RankedWork
 from models.phocus.factors import Factors, TextModels, classifier_features
-from models.phocus.function import BACKBONE, tune_function_encoder
 from models.phocus.ranker import Ranker, fit_ranker
 from models.phocus.span import fit_span_trees
 from models.phocus.trained import Models
-from models.phocus.window import tune_window_encoder
+from models.phocus.tuning import tune_encoder
 
 log = logging.getLogger(__name__)
 
@@ -32,12 +31,11 @@ class LabelledSets:
 def train_models(sets: LabelledSets, seed: int) -> tuple[Models, list[list[Factors]]]:
     """The models, and the factors of the ranked works, which are costly to find again."""
     log.info("Tuning the encoder ...")
-    encoder = Encoder(BACKBONE, tune_function_encoder(sets.tuning, seed))
+    encoder = Encoder(tune_encoder(sets.tuning, seed))
     log.info("Fitting context and span ...")
     context_weights, related_from = fit_context(encoder, sets.classes)
     context = ContextModel(encoder, context_weights, fit_span_sentences(encoder, sets.spans), related_from)
-    log.info("Tuning the encoder again, on classes ...")
-    text = TextModels(context, fit_span_trees(sets.spans), tune_window_encoder(encoder, sets.classes, seed))
+    text = TextModels(context, fit_span_trees(sets.spans))
     log.info("Fitting the classifier and the ranker ...")
     classifier = first_classifier(classifier_features(text, [e.mention for e in sets.classes]), sets.classes)
     factors = list(factors_by_work(text, [ranked.work for ranked in sets.ranked]))

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from fieldrank import features
-from fieldrank.features import text_vectors, uncached_count
+from fieldrank.features import text_vectors
 from models.errors import ModelError
-from models.gaepim import roberta
+from models.roberta import inference
 
 TEXTS = [
     "Counting gulls",
@@ -24,7 +24,7 @@ TEXTS = [
 
 @pytest.fixture(scope="module")
 def encoder():
-    return roberta.Roberta()
+    return inference.Roberta()
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def embedded(encoder, monkeypatch):
     """The texts that reach the real model, which is loaded only once."""
     texts, embed = [], encoder.embed
     monkeypatch.setattr(encoder, "embed", lambda batch: texts.extend(batch) or embed(batch))
-    monkeypatch.setattr(roberta, "Roberta", lambda: encoder)
+    monkeypatch.setattr(inference, "Roberta", lambda: encoder)
     return texts
 
 
@@ -44,7 +44,6 @@ def python(code, **environment):
 
 def test_only_new_texts_are_embedded_and_the_cache_changes_no_bit(tmp_path, embedded, encoder):
     text_vectors(tmp_path / "a", TEXTS[:2])
-    assert uncached_count(tmp_path / "a", TEXTS) == 2
     vectors = text_vectors(tmp_path / "a", [f" {text}\n" for text in TEXTS])
 
     assert sorted(embedded) == sorted(set(TEXTS))
@@ -74,7 +73,10 @@ def test_an_interrupted_run_keeps_what_it_had_done(tmp_path, embedded, encoder, 
     monkeypatch.setattr(encoder, "embed", interrupted)
     with pytest.raises(KeyboardInterrupt):
         text_vectors(tmp_path, TEXTS)
-    assert uncached_count(tmp_path, TEXTS) == 1
+    monkeypatch.setattr(encoder, "embed", embed)
+    assert len(embedded) == 3
+    text_vectors(tmp_path, TEXTS)
+    assert sorted(embedded) == sorted(set(TEXTS))
 
 
 def test_two_runs_may_embed_the_same_texts_at_once(tmp_path, embedded, encoder, monkeypatch):
@@ -100,7 +102,7 @@ def test_a_refused_download_names_the_model(tmp_path):
     with HTTPServer(("127.0.0.1", 0), Refusing) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         result = python(
-            "from models.gaepim.text_model import model_file; model_file('tokenizer.json')",
+            "from models.roberta.pretrained import model_file; model_file('tokenizer.json')",
             HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}",
             HF_HOME=str(tmp_path),
             HF_HUB_CACHE=str(tmp_path),

@@ -1,3 +1,5 @@
+import csv
+import gzip
 import json
 from types import SimpleNamespace
 
@@ -5,6 +7,7 @@ import pytest
 
 from etl.labels.records import LabelledCitation
 from fieldrank.train import apart_from
+from models.phocus import tuning
 from models.phocus.contribution import read_citations
 from models.phocus.mentions import CitedWork, Mention
 
@@ -62,6 +65,47 @@ def test_one_label_is_enough(run, tmp_path):
     assert (tmp_path / "models/heads.safetensors").exists()
 
 
+def write_sample(sets, folder):
+    """A few rows of each public set, in its own layout."""
+    lines = {
+        "umich/corpus.tsv.gz": slice(0, 2000, 18),
+        "finecite/train.jsonl.gz": slice(0, None, 80),
+        "finecite/test.jsonl.gz": slice(2),
+        "athar/sentiment.tsv.gz": slice(8),
+        "scicite/train.jsonl.gz": slice(8),
+    }
+    tables = {"acl-arc/train.tsv.gz": 200, "acl-arc/soft-labels.tsv.gz": 200}
+    tables |= {"3c/train_influence.csv.gz": 40, "3c/train_purpose.csv.gz": 1}
+    for name in [*lines, *tables]:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if name in lines:
+            with gzip.open(sets / name) as whole, gzip.open(folder / name, "wb") as part:
+                part.writelines(whole.readlines()[lines[name]])
+            continue
+        dialect = {"delimiter": "\t" if ".tsv" in name else ","}
+        with (
+            gzip.open(sets / name, "rt", newline="") as whole,
+            gzip.open(folder / name, "wt", newline="") as part,
+        ):
+            header, *rows = csv.reader(whole, **dialect)
+            kept = [row for place, row in enumerate(rows) if place // 3 % tables[name] == 0]
+            csv.writer(part, **dialect).writerows([header, *kept])
+
+
+def test_a_sample_of_the_public_sets_makes_models_and_scores(run, shared_data, tmp_path, monkeypatch):
+    monkeypatch.setattr(tuning, "EPOCHS", 1)
+    monkeypatch.setattr(tuning, "_ROWS_WITH_STANCE", 2)
+    write_sample(shared_data / "citations", tmp_path / "data/citations")
+    result = run("train", "--data", tmp_path / "data", "--output", tmp_path / "models", "--format", "json")
+    rows = json.loads(result.stdout)
+    for step in ("context", "span", "four classes", "polarity", "order"):
+        models = {row["model"].partition(":")[0] for row in rows if row["step"] == step}
+        assert {"Fieldrank", "floor"} <= models
+    assert all(0 <= row["value"] <= 1 for row in rows)
+    works = [CitedWork([Mention(["We use the solver of [1]."], 0)])]
+    assert read_citations(works, tmp_path / "models") != read_citations(works)
+
+
 def test_a_request_that_cannot_be_met_says_why(run, tmp_path):
     output = "--output", tmp_path / "models"
     assert "--labels FILE or --data" in run("train", *output, fails=True).stderr
@@ -72,12 +116,14 @@ def test_a_request_that_cannot_be_met_says_why(run, tmp_path):
 
 def test_tuning_leaves_out_the_tests_papers_and_sentences():
     test = LabelledCitation(["First words.", "Other words."], cited="X", cited_author="Lind", cited_year=1990)
-    kept = [LabelledCitation(["Fresh."], cited="Y", cited_author="Lind", cited_year=1999)]
+    kept = [
+        LabelledCitation(["Fresh."], cited="Y", cited_author="Lind", cited_year=1999),
+        LabelledCitation(["New."]),
+    ]
     dropped = [
         LabelledCitation(["(Other) words"]),
         LabelledCitation(["Fresh."], cited="X"),
         LabelledCitation(["Fresh."], cited_author="Lind", cited_year=1991),
         LabelledCitation(["Fresh."], cited_author="Lind"),
-        LabelledCitation(["Fresh."], citing="ranked"),
     ]
-    assert apart_from(kept + dropped, [test], {"ranked"}) == kept
+    assert apart_from(kept + dropped, [test, LabelledCitation(["No cited paper."])]) == kept

@@ -3,6 +3,7 @@ from collections import Counter
 from etl.labels.auxiliary import read_acl_arc, read_athar, read_scicite
 from etl.labels.finecite import read_finecite
 from etl.labels.influence import read_influence
+from etl.labels.model_labelled import read_invented, with_stances
 from etl.labels.umich import read_umich
 
 
@@ -34,6 +35,21 @@ def test_the_tuning_sets_mark_their_targets(shared_data):
     acl_arc = read_acl_arc(folder / "acl-arc", "train")
     assert sum(marker(row).startswith("#") for row in acl_arc) > 1600
     assert all(map(marker, read_scicite(folder / "scicite")))
+
+
+def test_the_models_labels_find_their_sentences(shared_data):
+    folder = shared_data / "citations"
+    public = [
+        *read_acl_arc(folder / "acl-arc", "train"),
+        *read_athar(folder / "athar"),
+        *read_scicite(folder / "scicite"),
+    ]
+    rows = with_stances(public)
+    judged = [row for row in rows if "stance" in row.labels]
+    assert len(judged) == 3341
+    assert all(map(marker, judged))
+    assert sum("function" in row.labels for row in rows) == 1647
+    assert all(marker(row) == "[1]" for row in read_invented())
 
 
 def test_a_full_text_adds_mentions_to_3c(shared_data, tmp_path):

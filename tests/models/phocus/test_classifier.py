@@ -10,6 +10,7 @@ from models.phocus.classifier import (
     highest_class,
     precise_threshold,
 )
+from models.phocus.encoder import TASKS, columns
 from models.phocus.examples import Example
 from models.phocus.mentions import Mention
 
@@ -40,12 +41,12 @@ def test_praise_is_never_taught_as_class_0():
     assert fitted.class_probabilities(3 * np.eye(3)).argmax(1).tolist() == [0, 1, 1]
 
 
-def test_the_first_classifier_is_not_fitted_to_the_window_encoders_answers():
-    labelled = examples({"class": i % 4, "polarity": i % 2} for i in range(40))
-    features = np.random.default_rng(0).normal(size=(40, 10))
-    leaked = np.hstack([np.eye(7)[np.arange(40) % 4], features[:, 7:]])
-    fits = [first_classifier(each, labelled).class_weights for each in (features, leaked)]
-    assert (fits[0] == fits[1]).all()
+def test_the_first_classifier_keeps_the_encoders_answers_and_calls_class_0_only_where_it_is_precise():
+    features = np.zeros((60, sum(TASKS.values())))
+    features[:, columns("class")] = module.LOGIT_SCALE * np.outer(np.linspace(8, 3, 60), [1, 0, 0.2, 0])
+    fitted = first_classifier(features, examples({"class": int(i >= 30)} for i in range(60)))
+    assert fitted.class_probabilities(features).argmax(1).tolist() == [0] * 60
+    assert fitted.classes(features).tolist() == [0] * 37 + [2] * 23
 
 
 def test_a_task_without_labels_keeps_its_starting_weights():
@@ -58,7 +59,7 @@ def test_a_task_without_labels_keeps_its_starting_weights():
 
 def test_the_threshold_is_the_lowest_with_the_needed_precision():
     probabilities = np.linspace(0.99, 0.5, 50)
-    assert precise_threshold(probabilities, np.arange(50) < 30) == probabilities[39]
+    assert precise_threshold(probabilities, np.arange(50) < 30) == probabilities[36]
     assert precise_threshold(probabilities[:5], np.ones(5, bool)) is None
 
 

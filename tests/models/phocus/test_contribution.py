@@ -1,6 +1,7 @@
 """The shipped models, on sentences written for these tests."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from models.errors import ModelError
 from models.phocus.bands import EXTENDS, NEGATIVE, RELATED, USES, local_factor
 from models.phocus.contribution import read_citations
 from models.phocus.mentions import CitedWork, Mention
-from models.phocus.trained import SHIPPED
+from models.phocus.trained import SHIPPED, load_models, save_models
 
 SENTENCES = [
     "Glaciers have been studied for decades [1].",
@@ -78,7 +79,7 @@ def test_removing_a_reference_never_reorders_the_others(monkeypatch):
     assert len(set(factors)) == len(works)
     for gone in range(len(works)):
         left = [reading.local_factor for reading in read_citations(works[:gone] + works[gone + 1 :])]
-        assert left == pytest.approx(np.delete(factors, gone), abs=1e-3)
+        assert left == pytest.approx(np.delete(factors, gone), abs=1e-9)
         assert np.argsort(left).tolist() == np.argsort(np.delete(factors, gone)).tolist()
 
 
@@ -100,9 +101,16 @@ def test_a_folder_without_sound_models_is_named(tmp_path):
     with pytest.raises(ModelError, match="does not hold the models"):
         read_citations(works, tmp_path)
     shutil.copytree(SHIPPED, tmp_path, dirs_exist_ok=True)
-    (tmp_path / "adapters.safetensors").write_bytes(b"cut short")
+    (tmp_path / "encoder.safetensors").write_bytes(b"cut short")
     with pytest.raises(ModelError, match="does not hold the models"):
         read_citations(works, tmp_path)
+
+
+def test_saved_models_load_as_they_were(tmp_path):
+    models = load_models()
+    strided = np.random.default_rng(0).normal(size=(len(models.classifier.class_weights), 9))[:, 2:6]
+    save_models(replace(models, classifier=replace(models.classifier, class_weights=strided)), tmp_path)
+    np.testing.assert_array_equal(load_models(tmp_path).classifier.class_weights, strided)
 
 
 def test_the_shipped_files_are_small_and_run_no_code():

@@ -1,4 +1,4 @@
-"""Which published model embeds a node's text, and where its files are."""
+"""Which published model reads text, and where its files are."""
 
 import os
 from pathlib import Path
@@ -22,6 +22,7 @@ def model_file(name: str) -> Path:
     # The hub's client raises errors of several unrelated families, its HTTP library's among them.
     except Exception as error:
         raise ModelError(
-            f"Could not download {name} of {MODEL} (500 MB in all), which gcnpim and gtnpim need: {error}\n"
-            "Check the connection to Hugging Face and the free disk space, or choose other methods."
+            f"Could not download {name} of {MODEL} (500 MB in all): {error}\n"
+            "Check the connection to Hugging Face and the free disk space. "
+            "Only gcnpim, gtnpim and the reading of citations need this model."
         ) from error

@@ -3,8 +3,9 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from models.gaepim.roberta import Roberta
-from models.gaepim.text_model import MODEL, REVISION
+from models.roberta.dense import fastest_type
+from models.roberta.inference import Roberta
+from models.roberta.pretrained import MODEL, REVISION
 
 TEXTS = [
     "Sorting tides by their height",
@@ -29,16 +30,13 @@ def encoder():
     return Roberta()
 
 
-@pytest.mark.parametrize("has_onednn", [True, False])
-def test_float32_matches_transformers(expected, monkeypatch, has_onednn):
-    if not has_onednn:
-        monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+def test_float32_matches_transformers(expected):
     np.testing.assert_allclose(Roberta(torch.float32).embed(TEXTS), expected, atol=1e-4)
 
 
 def test_default_precision_is_close_beside_the_differences_between_texts(encoder, expected):
     error = np.linalg.norm(encoder.embed(TEXTS) - expected)
-    assert error < 0.03 * np.linalg.norm(expected - expected.mean(axis=0))
+    assert error < 0.1 * np.linalg.norm(expected - expected.mean(axis=0))
 
 
 def test_a_vector_does_not_depend_on_its_batch(encoder):
@@ -49,6 +47,18 @@ def test_a_vector_does_not_depend_on_its_batch(encoder):
     for size in (1, 2, 25):
         chosen = rng.choice(len(texts), size)
         np.testing.assert_array_equal(encoder.embed([texts[i] for i in chosen]), together[chosen])
+
+
+def test_a_vector_does_not_depend_on_the_number_of_cores(encoder):
+    if encoder.device != "cpu" or fastest_type("cpu") != torch.int8:
+        pytest.skip("only products of bytes are exact")
+    before = torch.get_num_threads()
+    try:
+        torch.set_num_threads(1 if before > 1 else 2)
+        other = Roberta().embed(TEXTS)
+    finally:
+        torch.set_num_threads(before)
+    np.testing.assert_array_equal(other, encoder.embed(TEXTS))
 
 
 def test_a_long_text_is_cut(encoder):

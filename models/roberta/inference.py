@@ -1,6 +1,6 @@
 """RoBERTa's encoder (Liu et al. 2019), for inference on many short texts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -11,60 +11,46 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.corpus import Floats
-from models.device import best_device, cpu_has_bfloat16
-from models.gaepim.text_model import WIDTH, model_file
+from models.device import best_device
+from models.roberta.dense import ROWS, ByteLinear, Linear, fastest_type
+from models.roberta.pretrained import WIDTH, model_file
 
 LAYERS = 12
 HEADS = 12
 MAX_TOKENS = 512
 FIRST_POSITION = 2
 """RoBERTa numbers positions from one past its padding token."""
-BLOCK_TOKENS = {"cpu": 512, "cuda": 8192}
+BLOCK_TOKENS = {"cpu": ROWS, "cuda": 8192}
 
-
-class Linear:
-    """A dense layer, or several side by side. On x86 oneDNN lays the weights out once, not at each call."""
-
-    def __init__(self, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> None:
-        self.bias, self.gelu = bias, gelu
-        self.is_packed = (
-            weight.is_cpu
-            and torch.backends.mkldnn.is_available()
-            and torch.cpu.get_capabilities()["architecture"] == "x86_64"
-        )
-        self.weight = (
-            torch.ops.mkldnn._reorder_linear_weight(weight, BLOCK_TOKENS["cpu"]) if self.is_packed else weight
-        )
-
-    def __call__(self, rows: Tensor) -> Tensor:
-        rows = rows.to(self.weight.dtype)
-        if self.is_packed:
-            activation = "gelu" if self.gelu else "none"
-            return torch.ops.mkldnn._linear_pointwise(rows, self.weight, self.bias, activation, [], "none")
-        result = functional.linear(rows, self.weight, self.bias)
-        return functional.gelu(result) if self.gelu else result
+_TYPICAL = (
+    "Sorting tides by their height: a study of 12 harbours",
+    "University of the Sea, Department of Physics",
+    "Why do gulls count? Learning graphs from noisy data",
+    " we use the same method, although it is slow. however, their model does not scale.",
+)
+"""What `ByteLinear` sets its scales by. They are fixed, so that a vector depends on its own text alone."""
 
 
 class Layer:
     """One transformer layer. The dense products run in `dtype`, and everything else in float32."""
 
     def __init__(self, weights: dict[str, Tensor], prefix: str, dtype: torch.dtype) -> None:
-        def linear(*names: str, gelu: bool = False) -> Linear:
+        def linear(*names: str) -> Linear:
             weight, bias = (
-                torch.cat([weights[f"{prefix}.{name}.{part}"].to(dtype) for name in names])
+                torch.cat([weights.pop(f"{prefix}.{name}.{part}") for name in names])
                 for part in ("weight", "bias")
             )
-            return Linear(weight, bias, gelu=gelu)
+            return {torch.int8: ByteLinear, torch.float32: Linear}[dtype](weight, bias)
 
         self.query_key_value = linear(*(f"attention.self.{name}" for name in ("query", "key", "value")))
         self.attention_output = linear("attention.output.dense")
-        self.intermediate = linear("intermediate.dense", gelu=True)
+        self.intermediate = linear("intermediate.dense")
         self.output = linear("output.dense")
         self.attention_norm = _norm(weights, f"{prefix}.attention.output")
         self.output_norm = _norm(weights, f"{prefix}.output")
 
     def __call__(self, hidden: Tensor, lengths: list[int]) -> Tensor:
-        projected = self.query_key_value(hidden).float()
+        projected = self.query_key_value(hidden)
         attended = torch.zeros_like(hidden)
         for rows, length in _runs(lengths):
             query, key, value = (
@@ -73,7 +59,8 @@ class Layer:
             mixed = functional.scaled_dot_product_attention(query, key, value)
             attended[rows] = mixed.transpose(1, 2).reshape(-1, WIDTH)
         hidden = functional.layer_norm(hidden.add_(self.attention_output(attended)), *self.attention_norm)
-        return functional.layer_norm(hidden.add_(self.output(self.intermediate(hidden))), *self.output_norm)
+        change = self.output(torch.ops.aten.gelu_(self.intermediate(hidden)))
+        return functional.layer_norm(hidden.add_(change), *self.output_norm)
 
 
 class Roberta:
@@ -84,45 +71,62 @@ class Roberta:
     bit for bit, whatever shares its block.
     """
 
-    def __init__(self, dtype: torch.dtype | None = None) -> None:
+    def __init__(
+        self,
+        dtype: torch.dtype | None = None,
+        layers: int = LAYERS,
+        adapters: Mapping[str, tuple[Floats, Floats]] | None = None,
+    ) -> None:
+        """Keeps the lowest `layers`. Each adapter's product is added to the dense layer that it names."""
         self.device = best_device()
-        self.tokenizer = Tokenizer.from_file(str(model_file("tokenizer.json")))
-        self.tokenizer.enable_truncation(MAX_TOKENS)
-        # A title that holds "<s>" or "<mask>" is still only text.
-        self.tokenizer.encode_special_tokens = True
+        self.tokenizer = tokenizer()
         weights = load_file(model_file("model.safetensors"), device=self.device)
+        for name, factors in (adapters or {}).items():
+            up, down = (torch.tensor(factor, dtype=torch.float32, device=self.device) for factor in factors)
+            weights[f"roberta.{name}.weight"] = weights[f"roberta.{name}.weight"].addmm(up, down)
         self.words = weights["roberta.embeddings.word_embeddings.weight"]
         self.positions = (
             weights["roberta.embeddings.position_embeddings.weight"][FIRST_POSITION:]
             + weights["roberta.embeddings.token_type_embeddings.weight"]
         )
         self.norm = _norm(weights, "roberta.embeddings")
-        dtype = dtype or (torch.bfloat16 if self.device == "cpu" and cpu_has_bfloat16() else torch.float32)
-        self.layers = [Layer(weights, f"roberta.encoder.layer.{layer}", dtype) for layer in range(LAYERS)]
+        dtype = dtype or fastest_type(self.device)
+        self.layers = [Layer(weights, f"roberta.encoder.layer.{layer}", dtype) for layer in range(layers)]
+        typical = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(_TYPICAL)]
+        self._block_states(typical, sum(map(len, typical)))
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """One float32 row of 768 numbers for each text."""
         tokens = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
         vectors = np.empty((len(texts), WIDTH), np.float32)
-        for block in _blocks([len(ids) for ids in tokens], BLOCK_TOKENS[self.device]):
-            vectors[block] = [
-                states.mean(axis=0) for states in self.hidden_states([tokens[i] for i in block])
-            ]
+        for text, states in self.read(tokens):
+            vectors[text] = states.mean(axis=0)
         return vectors
 
+    def read(self, tokens: Sequence[list[int]]) -> Iterator[tuple[int, Floats]]:
+        """Each text's number and its tokens' last states, in no stated order."""
+        size = BLOCK_TOKENS[self.device]
+        for block in _blocks([len(ids) for ids in tokens], size):
+            yield from zip(block, self._block_states([tokens[text] for text in block], size), strict=True)
+
     @torch.inference_mode()
-    def hidden_states(self, tokens: list[list[int]]) -> list[Floats]:
-        """The last layer's states of each text of one block."""
+    def _block_states(self, tokens: list[list[int]], size: int) -> list[Floats]:
         lengths = [len(ids) for ids in tokens]
         words = torch.tensor([token for ids in tokens for token in ids], device=self.device)
         positions = torch.cat([self.positions[:length] for length in lengths])
-        hidden = functional.pad(
-            self.words[words] + positions, (0, 0, 0, BLOCK_TOKENS[self.device] - len(words))
-        )
+        hidden = functional.pad(self.words[words] + positions, (0, 0, 0, size - len(words)))
         hidden = functional.layer_norm(hidden, *self.norm)
         for layer in self.layers:
             hidden = layer(hidden, lengths)
         return np.split(hidden.cpu().numpy(), np.cumsum(lengths))[:-1]
+
+
+def tokenizer() -> Tokenizer:
+    """A text that holds "<s>" or "<mask>" is still only text."""
+    loaded = Tokenizer.from_file(str(model_file("tokenizer.json")))
+    loaded.enable_truncation(MAX_TOKENS)
+    loaded.encode_special_tokens = True
+    return loaded
 
 
 def _norm(weights: dict[str, Tensor], prefix: str) -> tuple[list[int], Tensor, Tensor]:

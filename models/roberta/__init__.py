@@ -1,0 +1,1 @@
+"""The pretrained text model that GAEPIM and Phocus share."""

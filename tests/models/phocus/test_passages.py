@@ -1,0 +1,31 @@
+import pytest
+
+from models.phocus.mentions import Mention
+from models.phocus.passages import Passage, passage, tokenized
+from models.roberta.inference import MAX_TOKENS, tokenizer
+
+PARAGRAPH = ["Ice flows.", "It cracks.", "We follow [3], not [4].", "Snow falls."]
+
+
+def test_a_passage_holds_the_neighbours_at_its_distance():
+    mention = Mention(PARAGRAPH, 2, (10, 13))
+    assert passage(mention) == Passage(" it cracks.", " we follow [MASK], not @.", " snow falls.")
+    assert passage(mention, 2) == Passage(" ice flows.", " we follow [MASK], not @.", "")
+
+
+def test_each_part_pools_its_own_tokens():
+    loaded = tokenizer()
+    [(ids, pooling)] = tokenized(loaded, [Passage("", " see <mask> in [MASK].", " snow falls.")])
+    parts = [loaded.decode([ids[i] for i in row.nonzero()[0]], skip_special_tokens=False) for row in pooling]
+    assert parts == ["", " see <mask> in<mask>.", " snow falls.", "<mask>"]
+    assert ids.count(loaded.token_to_id("<mask>")) == 1
+    assert pooling.sum(axis=1) == pytest.approx([0, 1, 1, 1])
+
+
+def test_long_words_cost_no_more_tokens_than_fit_and_keep_the_target():
+    words = " ".join(["冰川" * 50] * 40)
+    mention = Mention([words, f"{words} [1] {words}", words], 1, (len(words) + 1, len(words) + 4))
+    loaded = tokenizer()
+    [(ids, pooling)] = tokenized(loaded, [passage(mention)])
+    assert len(ids) < MAX_TOKENS
+    assert ids[pooling[-1].argmax()] == loaded.token_to_id("<mask>")

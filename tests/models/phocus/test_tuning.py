@@ -1,0 +1,28 @@
+import numpy as np
+
+from models.phocus import tuning
+from models.phocus.encoder import Encoder, columns
+from models.phocus.examples import Example
+from models.phocus.mentions import Mention
+from models.phocus.passages import passage
+
+
+def mention(own, following):
+    return Mention([f"[1] is {own}.", f"It is {following}."], 0, (0, 3))
+
+
+def test_the_encoder_gives_what_was_learnt(monkeypatch):
+    """Tuning runs in transformers with the adapters apart, and reading in other code with them merged."""
+    monkeypatch.setattr(tuning, "EPOCHS", 20)
+    examples = [
+        Example(mention(own, following), "", {"class": label}, {1: related})
+        for own, label in (("red", 0), ("blue", 3))
+        for following, related in (("hot", True), ("late", False))
+    ]
+    weights = tuning.tune_encoder(examples * 2, seed=0)
+    passages = [passage(example.mention) for example in examples]
+    logits = Encoder(weights).logits(passages)
+    assert logits[:, columns("class")].argmax(1).tolist() == [0, 0, 3, 3]
+    assert logits[:, columns("after")].argmax(1).tolist() == [1, 0, 1, 0]
+    heads_alone = {name: value for name, value in weights.items() if ":" not in name}
+    assert not np.allclose(logits, Encoder(heads_alone).logits(passages), atol=0.5)
