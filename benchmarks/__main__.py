@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.case import SIZES, Case
+from benchmarks.case import SIZES, Case, Side
 from benchmarks.inputs import Inputs
 from benchmarks.timing import Timing, cases, timed
 from fieldrank.workspace import Workspace
@@ -66,14 +66,18 @@ def main(sizes: tuple[str, ...], only: str, folder: Path | None) -> None:
         for size in sizes:
             inputs = Inputs(size, folder / size)
             subprocess.run([sys.executable, "-c", _PREPARE, size, inputs.folder], check=True)
+            timings: dict[Side, Timing] = {}
             for module, place, case in chosen:
                 if size in case.sizes:
-                    sides = []
-                    for side in ("ours", "peer") if case.peer else ("ours",):
-                        sides.append(timed(module, place, side, inputs))
-                        _stop_servers(inputs.folder / "scratch")
-                        shutil.rmtree(inputs.folder / "scratch")
-                    click.echo(_row(case, size, sides[0], sides[1] if case.peer else None))
+                    for name, side in ("ours", case.ours), ("peer", case.peer):
+                        # Two rows may share a side.
+                        if side and side not in timings:
+                            timings[side] = timed(module, place, name, inputs)
+                            _stop_servers(inputs.folder / "scratch")
+                            shutil.rmtree(inputs.folder / "scratch")
+                    click.echo(
+                        _row(case, size, timings[case.ours], timings[case.peer] if case.peer else None)
+                    )
             _stop_servers(inputs.folder)
 
 

@@ -145,7 +145,7 @@ def test_the_examples_run_on_stand_ins_for_the_users_files(page, cli, own_files,
     cli("load", "dblp.v13.json.gz")
     for block in blocks(page, "text"):
         for arguments in commands(block):
-            # Training on the public sets takes too long for a test.
+            # test_train.py runs this one, on a sample of the public sets.
             if "--data" not in arguments:
                 run(cli, arguments)
 

@@ -64,6 +64,11 @@ def _field(inputs: Inputs) -> Work:
     return Work(run)
 
 
+def _backup(inputs: Inputs) -> Work:
+    home = inputs.workspace.home
+    return Work(lambda: fieldrank(home, "db", "backup", inputs.scratch() / "backup.zip") and None)
+
+
 def _case(name: str, *arguments: str, sizes: tuple[str, ...] = SIZES) -> Case:
     return Case(f"`{name}`", partial(_command, arguments), sizes=sizes)
 
@@ -73,6 +78,7 @@ CASES = [
     Case("`load`, with the server's first start", _first_load),
     _case("load, unchanged", "load", "{dump}"),
     _case("rank, five citation methods", "rank", "--force", *_METHODS),
+    _case("rank, kshell and hindex", "rank", "--force", "--method=kshell", "--method=hindex"),
     _case("rank, unchanged", "rank", *_METHODS),
     Case("`field create` and `drop`", _field),
     _case("top papers", "top", "papers"),
@@ -87,4 +93,6 @@ CASES = [
     _case("report", "report", "{out}/report.html"),
     _case("export", "export", "{out}/papers.graphml", "--force"),
     _case("stats", "stats"),
+    _case("doctor", "doctor"),
+    Case("`db backup`", _backup),
 ]

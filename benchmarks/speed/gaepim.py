@@ -40,7 +40,7 @@ def transformers_embedder() -> Callable[[Sequence[str]], Floats]:
     from transformers import AutoModel, AutoTokenizer
     from transformers.utils import logging
 
-    from models.gaepim.text_model import MODEL, REVISION, WIDTH
+    from models.roberta.pretrained import MODEL, REVISION, WIDTH
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
@@ -262,6 +262,15 @@ def _naive_gtn(inputs: "Inputs") -> Work:
     return Work(run, MODELS * GTN_CHOICES.steps / NAIVE_STEPS)
 
 
+def _whole_network(method: str, inputs: "Inputs") -> Work:
+    """Training and equation 12 together, to show how they grow."""
+    from models.gaepim import ranking
+
+    rank = partial(getattr(ranking, method), inputs.network, inputs.features, 0)
+    rank(members=1)
+    return Work(lambda: rank(members=MODELS) and f"{inputs.network.nodes:,} nodes")
+
+
 def _similarity_work(inputs: "Inputs", count: Callable[[Floats], Floats]) -> Work:
     """On the hidden layer of a trained GCNPIM, since how many pairs can be pruned depends on it."""
     from models.gaepim.encoders import Gcn
@@ -290,6 +299,7 @@ CASES = [
         ("small", "chi"),
     ),
     Case("Training GTNPIM", _our_gtn, _naive_gtn, "naive: Q1·Q2 formed", 10, ("small", "chi")),
+    *(Case(f"{MODELS} members of `{name}`", partial(_whole_network, name)) for name in ("gcnpim", "gtnpim")),
     Case(
         "Equation 12",
         partial(_similarity_work, count=similarity_counts),

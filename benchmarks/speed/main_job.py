@@ -1,11 +1,16 @@
 """The whole main job with nothing cached, beside the plain assembly of the usual libraries.
 
-The assembly does less: it trains one GCN where Fieldrank averages dozens, and has no GTNPIM, DeepWalk,
-node2vec, influence, momentum or credit for authors. It takes as an organization the comma-separated part
-that says "university", so that raw strings do not swell its network. Both sides start a new server.
+The assembly does less: it trains one GCN where Fieldrank averages hundreds, and has no GTNPIM, DeepWalk,
+node2vec, influence, momentum or credit for authors. The first row sets it beside all sixteen methods, and
+the second beside the seven that it has.
+
+It takes as an organization the comma-separated part that says "university", so that raw strings do not
+swell its network. Both sides start a new server.
 """
 
 import os
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +27,7 @@ from models.network import EDGE_TYPES, Edges, Network
 
 EPOCHS = 35
 """About what PyTorch Geometric needs to reach our held-out AUC."""
+ITS_METHODS = ("pagerank", "articlerank", "closeness", "betweenness", "kshell", "gcnpim", "phocus")
 
 _JOIN = """
     MATCH (p:Paper)-[:AFFILIATED_WITH]->(raw:Organization)
@@ -106,12 +112,13 @@ def _assembly(address: Address, dump: Path) -> None:
     gds.run_cypher(_WRITE, {"rows": papers})
 
 
-def _ours(inputs: Inputs) -> Work:
+def _ours(methods: Sequence[str], inputs: Inputs) -> Work:
     """The cache holds Neo4j's jars and no embedding."""
     cache, installed = inputs.scratch(), distribution.location(Workspace().cache)
     (cache / installed.name).symlink_to(installed)
     os.environ["FIELDRANK_CACHE"] = str(cache)
-    return Work(lambda: fieldrank(inputs.scratch(), "run", inputs.dump) and "all 16 methods")
+    chosen = [f"--method={name}" for name in methods]
+    return Work(lambda: fieldrank(inputs.scratch(), "run", inputs.dump, *chosen) and None)
 
 
 def _peer(inputs: Inputs) -> Work:
@@ -119,4 +126,14 @@ def _peer(inputs: Inputs) -> Work:
     return Work(lambda: _assembly(server.start(), inputs.dump))
 
 
-CASES = [Case("The whole main job", _ours, _peer, "the plain assembly", 3, ("small", "chi"))]
+CASES = [
+    Case(
+        f"The whole main job, by {name}",
+        partial(_ours, methods),
+        _peer,
+        "the plain assembly",
+        3,
+        ("small", "chi"),
+    )
+    for name, methods in (("all 16 methods", ()), ("the assembly's 7 methods", ITS_METHODS))
+]
