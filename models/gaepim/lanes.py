@@ -51,10 +51,14 @@ def _add_product(_: Any, into: Any, i: Any, left: Any, j: Any, right: Any, k: An
     return None
 
 
+def zero_states(nodes: int) -> Floats:
+    """NumPy asks for huge pages, and numba does not. Small ones triple the time on a large network."""
+    return np.zeros((nodes, HIDDEN, LANES), np.float32)
+
+
 @kernel
-def times_matrices(states: Floats, matrices: Floats) -> Floats:
-    """result[n, b] = Σ_a states[n, a] · matrices[a, b]."""
-    result = np.zeros(states.shape, np.float32)
+def times_matrices(states: Floats, matrices: Floats, result: Floats) -> Floats:
+    """result[n, b] += Σ_a states[n, a] · matrices[a, b]."""
     for row in range(0, len(states) * HIDDEN, HIDDEN):
         for a in range(HIDDEN):
             for b in range(HIDDEN):
@@ -75,10 +79,9 @@ def outer_sums(left: Floats, right: Floats) -> Floats:
 
 @kernel
 def weighted_sums(
-    states: Floats, weights: Floats, sources: Ints, targets: Ints, uses: Ints, size: int
+    states: Floats, weights: Floats, sources: Ints, targets: Ints, uses: Ints, result: Floats
 ) -> Floats:
     """result[targets[e]] += weights[uses[e]] · states[sources[e]], for each e."""
-    result = np.zeros((size, HIDDEN, LANES), np.float32)
     for entry in range(len(uses)):
         source, target, use = sources[entry] * HIDDEN, targets[entry] * HIDDEN, uses[entry]
         for a in range(HIDDEN):

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from models.corpus import Floats, Ints
 from models.gaepim import lanes
+from models.gaepim.lanes import zero_states
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,18 @@ class _Transform(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, states: Tensor, matrices: Tensor) -> Tensor:
         context.save_for_backward(states, matrices)
-        return torch.from_numpy(lanes.times_matrices(_array(states), _array(matrices)))
+        return torch.from_numpy(
+            lanes.times_matrices(_array(states), _array(matrices), zero_states(len(states)))
+        )
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
         states, matrices = context.saved_tensors
         errors = _array(gradient)
         return (
-            torch.from_numpy(lanes.times_matrices(errors, _array(matrices.transpose(0, 1)))),
+            torch.from_numpy(
+                lanes.times_matrices(errors, _array(matrices.transpose(0, 1)), zero_states(len(states)))
+            ),
             torch.from_numpy(lanes.outer_sums(_array(states), errors)),
         )
 
@@ -73,7 +78,9 @@ class _Mix(torch.autograd.Function):
     def forward(context: Any, states: Tensor, weights: Tensor, mixing: Mixing) -> Tensor:
         context.save_for_backward(states, weights)
         context.pattern = pattern = mixing.sources, mixing.targets, mixing.uses
-        return torch.from_numpy(lanes.weighted_sums(_array(states), _array(weights), *pattern, mixing.size))
+        return torch.from_numpy(
+            lanes.weighted_sums(_array(states), _array(weights), *pattern, zero_states(mixing.size))
+        )
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor, None]:
@@ -82,7 +89,7 @@ class _Mix(torch.autograd.Function):
         of_weights = torch.from_numpy(lanes.dot_sums(states, errors, sources, targets, uses, len(weights)))
         if not context.needs_input_grad[0]:
             return None, of_weights, None
-        of_states = lanes.weighted_sums(errors, weights, targets, sources, uses, len(states))
+        of_states = lanes.weighted_sums(errors, weights, targets, sources, uses, zero_states(len(states)))
         return torch.from_numpy(of_states), of_weights, None
 
 
@@ -99,5 +106,5 @@ class _Decode(torch.autograd.Function):
         (codes,) = context.saved_tensors
         both_ways = context.pairs.ravel(), context.pairs[::-1].ravel(), np.tile(np.arange(len(gradient)), 2)
         return torch.from_numpy(
-            lanes.weighted_sums(_array(codes), _array(gradient), *both_ways, len(codes))
+            lanes.weighted_sums(_array(codes), _array(gradient), *both_ways, zero_states(len(codes)))
         ), None

@@ -9,8 +9,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from models.corpus import Floats, Ints
-from models.gaepim.lanes import kernel
+from models.corpus import Floats, Ints, Mask
 
 # Without this, DGL's first import writes a file in the user's home and prints to standard output.
 os.environ["DGLBACKEND"] = "pytorch"
@@ -21,23 +20,21 @@ import dgl
 class Adjacency:
     """A fixed sparse matrix. `adjacency @ rows` is differentiable in `rows`, which may have any shape n × ….
 
-    DGL sums unweighted messages about ten times as fast as weighted ones, and GAEPIM's weights take few
-    values. So each node's row is scaled once for each weight that it is sent with, and the copies are summed.
+    DGL sums unweighted messages about ten times as fast as weighted ones, and GAEPIM's weights belong to a
+    few hubs. So a hub gets a stand-in for each of its weights, which is scaled before it sends or after it
+    has received.
     """
 
     def __init__(self, matrix: sparse.sparray) -> None:
-        self.matrix = sparse.csr_array(matrix, dtype=np.float32).sorted_indices()
-        keys = self.matrix.indices.astype(np.int64) << 32 | self.matrix.data.view(np.uint32)
-        copies, senders = np.unique(keys, return_inverse=True)
-        self.nodes = copies >> 32
-        self.weights = copies.astype(np.uint32).view(np.float32)
-        columns = (
-            torch.from_numpy(self.matrix.indptr).long(),
-            torch.from_numpy(senders),
-            torch.arange(len(keys)),
-        )
+        self.matrix = entries = sparse.coo_array(matrix, dtype=np.float32)
+        (targets, sources), weighted = entries.coords, entries.data != 1
+        target_is_hub = np.bincount(targets)[targets] > np.bincount(sources)[sources]
+        self.receivers = _StandIns(targets, entries.data, weighted & target_is_hub, matrix.shape[0])
+        self.senders = _StandIns(sources, entries.data, weighted & ~target_is_hub, matrix.shape[1])
         self.graph = dgl.create_block(
-            ("csc", columns), num_src_nodes=len(copies), num_dst_nodes=self.matrix.shape[0]
+            (self.senders.ends, self.receivers.ends),
+            num_src_nodes=self.senders.size,
+            num_dst_nodes=self.receivers.size,
         ).formats("csc")
 
     @cached_property
@@ -50,18 +47,23 @@ class Adjacency:
     def multiply(self, rows: Tensor) -> Tensor:
         if not self.matrix.nnz:
             return rows.new_zeros(self.matrix.shape[0], *rows.shape[1:])
-        messages = _scaled_copies(rows.detach().flatten(1).contiguous().numpy(), self.nodes, self.weights)
-        return dgl.ops.copy_u_sum(self.graph, torch.from_numpy(messages).unflatten(1, rows.shape[1:]))
+        flat, nodes = rows.detach().flatten(1), self.matrix.shape[0]
+        messages = torch.cat([flat, flat[self.senders.nodes] * self.senders.weights])
+        sums = dgl.ops.copy_u_sum(self.graph, messages)
+        sums.index_add_(0, self.receivers.nodes, sums[nodes:] * self.receivers.weights)
+        return sums[:nodes].unflatten(1, rows.shape[1:]).detach()
 
 
-@kernel
-def _scaled_copies(rows: Floats, nodes: Ints, weights: Floats) -> Floats:
-    copies = np.empty((len(nodes), rows.shape[1]), np.float32)
-    for copy in range(len(nodes)):
-        row, weight = rows[nodes[copy]], weights[copy]
-        for column in range(len(row)):
-            copies[copy, column] = weight * row[column]
-    return copies
+class _StandIns:
+    """One for each node and weight among the `chosen` edges. They are numbered after the `count` nodes."""
+
+    def __init__(self, ends: Ints, weights: Floats, chosen: Mask, count: int) -> None:
+        ends = ends.astype(np.int64)
+        keys, places = np.unique(ends[chosen] << 32 | weights[chosen].view(np.uint32), return_inverse=True)
+        ends[chosen] = count + places
+        self.ends, self.size = torch.from_numpy(ends), count + len(keys)
+        self.nodes = torch.from_numpy(keys >> 32)
+        self.weights = torch.from_numpy(keys.astype(np.uint32).view(np.float32))[:, None]
 
 
 class _Product(torch.autograd.Function):
