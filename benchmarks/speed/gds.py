@@ -1,6 +1,7 @@
 """The export of a projection beside the GDS client's stream, and GDS's centralities beside igraph."""
 
 import atexit
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -13,6 +14,9 @@ from benchmarks.inputs import Inputs
 from fieldrank.methods import METHODS
 from fieldrank.scope import Scope
 
+WARM_UP_SECONDS = 8
+"""Java takes this long to compile GDS's stream, which the peer then finds compiled too."""
+
 
 def _scope(inputs: Inputs) -> Scope:
     scope = Scope(inputs.workspace)
@@ -22,7 +26,9 @@ def _scope(inputs: Inputs) -> Scope:
 
 def _export(inputs: Inputs) -> Work:
     projection = _scope(inputs).network_projection
-    projection.edges()
+    began = time.monotonic()
+    while time.monotonic() - began < WARM_UP_SECONDS:
+        projection.edges()
     return Work(lambda: f"{sum(len(source) for source, *_ in projection.edges().values()):,} edges")
 
 

@@ -21,9 +21,7 @@ from fieldrank.table import Table
     required=True,
     help="The folder for the models.",
 )
-@click.option(
-    "--scores/--no-scores", default=True, help="With --data: score five folds, which takes longest."
-)
+@click.option("--scores/--no-scores", default=True, help="With --data: score each step on five folds.")
 @click.option("--force", is_flag=True, help="Replace the models that the folder holds.")
 @seed_option
 @prints_tables
