@@ -39,8 +39,11 @@ def node2vec(network: Network, seed: int, members: int | None = None) -> Walked:
 
 
 def estimated_seconds(nodes: int, edges: int) -> float:
-    """Roughly how long either method takes by default on two cores. Equation 12 is the square term."""
-    return _USUAL_MEMBERS * (2.5e-5 * nodes + 1e-7 * edges + 5e-11 * nodes**2) / 2
+    """Roughly how long either method takes by default on two cores.
+
+    A step slows as the vectors outgrow the CPU's cache. Equation 12 is the square term.
+    """
+    return _USUAL_MEMBERS * (3.5e-7 * nodes**1.5 + 1e-7 * edges + 5e-11 * nodes**2) / 2
 
 
 def member_scores(recipe: Recipe, network: Network, seed: int, members: int) -> Iterator[Floats]:
