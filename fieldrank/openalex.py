@@ -4,11 +4,11 @@ import gzip
 import hashlib
 import json
 import re
-import tempfile
 from pathlib import Path
 
 from etl.openalex_api import Api, field_works
 from fieldrank.errors import RequestError
+from fieldrank.files import replacing
 from fieldrank.progress import step
 from fieldrank.workspace import Workspace
 
@@ -26,11 +26,12 @@ def download(workspace: Workspace, search: str, limit: int) -> Path:
     digest = hashlib.sha256(ascii((search, limit)).encode()).hexdigest()[:8]
     path = workspace.cache / "openalex" / f"{words or 'search'}-{digest}.jsonl.gz"
     path.parent.mkdir(parents=True, exist_ok=True)
-    with step("Searching OpenAlex"), tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        unfinished = Path(folder) / path.name
-        with gzip.open(unfinished, "wt", compresslevel=3) as file:
-            # Pages mark the corpus as partial, and a page of one work stays within the limit on a record.
-            for work in field_works(api, search, limit):
-                print(json.dumps({"results": [work]}), file=file)
-        unfinished.replace(path)
+    with (
+        step("Searching OpenAlex"),
+        replacing(path) as unfinished,
+        gzip.open(unfinished, "wt", compresslevel=3) as file,
+    ):
+        # Pages mark the corpus as partial, and a page of one work stays within the limit on a record.
+        for work in field_works(api, search, limit):
+            print(json.dumps({"results": [work]}), file=file)
     return path

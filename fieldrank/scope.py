@@ -49,7 +49,7 @@ class Scope:
     ) -> None:
         self.workspace = workspace
         self.graph = workspace.loaded()
-        self.field = fields.find(workspace, field).name if field else None
+        self.field = fields.stored_name(workspace, field)
         self.until = until
         self._among = among
         self._projections = ExitStack()

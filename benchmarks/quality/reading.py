@@ -3,8 +3,6 @@
 Run `python -m benchmarks.quality.reading ../shared/data`.
 """
 
-import csv
-import gzip
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -18,6 +16,7 @@ from etl.fulltext.labelled_references import OTHER, labelled_references
 from etl.fulltext.reading import read_document
 from etl.fulltext.reference_strings import WORD, label_words
 from etl.fulltext.reference_training import field_f1
+from etl.labels.auxiliary import table_rows
 from etl.names import fold, person_key
 from fieldrank.output import show
 from fieldrank.table import Table
@@ -94,8 +93,7 @@ def documents(data: Path) -> Table:
 def plain_texts(data: Path) -> Table:
     """The papers whose id divides by three were set aside while the rules for titles were written."""
     folder = data / "citations" / "3c"
-    with gzip.open(folder / "train_influence.csv.gz", "rt", encoding="utf-8", newline="") as file:
-        titles = {row["core_id"]: row["citing_title"] for row in csv.DictReader(file)}
+    titles = {row["core_id"]: row["citing_title"] for row in table_rows(folder / "train_influence.csv.gz")}
     groups: dict[str, list[bool]] = {"used in development": [], "set aside": []}
     for paper, title in titles.items():
         if (path := folder / "text" / f"{paper}.txt.gz").exists():

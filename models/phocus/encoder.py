@@ -11,7 +11,7 @@ from models.roberta.inference import Roberta
 Weights = dict[str, np.ndarray]
 
 LAYERS = 10
-"""RoBERTa's top two serve its pretraining, and add time but no accuracy here."""
+"""RoBERTa's top two serve its pretraining. Frozen, it classes citations no better with them."""
 TASKS = {
     "class": 4,
     "polarity": 3,
