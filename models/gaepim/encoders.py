@@ -94,23 +94,24 @@ class Gtn:
         mixes = (outer[:, :, None] * inner[:, None, :]).flatten(1, 2)
         degrees = [self.path_sums @ mix + 1 for mix in mixes]
         hidden = [
-            divide(self._first_layer(first, mix).relu_(), degree)
-            for mix, degree in zip(mixes, degrees, strict=True)
+            divide(sums.relu_(), degree)
+            for sums, degree in zip(self._first_layer(first, mixes), degrees, strict=True)
         ]
         joined = reduce(torch.add, map(transform, hidden, second.split(HIDDEN)))
-        paths = self._along_paths(joined, mixes.sum(dim=0))
+        paths = self.send @ self.mix(self.receive @ joined, mixes.sum(dim=0))
         return hidden, divide(paths.add_(joined, alpha=self.channels), reduce(torch.add, degrees))
 
-    def _along_paths(self, states: Tensor, mix: Tensor) -> Tensor:
-        return self.send @ self.mix(self.receive @ states, mix)
+    def _first_layer(self, weights: Tensor, mixes: Tensor) -> Iterator[Tensor]:
+        """Each channel's (Q1·Q2 + I)·X·W.
 
-    def _first_layer(self, weights: Tensor, mix: Tensor) -> Tensor:
-        """(Q1·Q2 + I)·X·W. The usual ten features travel once, before training. Wide ones would not fit."""
+        The usual ten features travel once, before training. Wide ones would not fit.
+        """
         if self.travelled is None:
             projected = project(self.features, weights)
-            return self._along_paths(projected, mix).add_(projected)
+            received = self.receive @ projected
+            return ((self.send @ self.mix(received, mix)).add_(projected) for mix in mixes)
         rows, mixing = self.travelled
-        return transform(mixing(rows, torch.cat([mix, torch.ones(1, LANES)])), weights)
+        return (transform(mixing(rows, torch.cat([mix, torch.ones(1, LANES)])), weights) for mix in mixes)
 
 
 Encoder = Gcn | Gtn
