@@ -92,8 +92,13 @@ class Generation:
             yield self._read(layers.added, columns)
 
     def view(self, tables: "DuckDBPyConnection", name: str, alias: str, layout: pa.Schema) -> None:
-        """Shows a table in DuckDB under `alias`. One that is absent shows as empty, in this `layout`."""
-        tables.execute(f"CREATE OR REPLACE VIEW {alias} AS {self._rows(tables, name, layout)}")
+        """Shows a table in DuckDB under `alias`. A table or a column of `layout` that is absent is empty."""
+        types = tables.from_arrow(layout.empty_table()).types
+        nulls = ", ".join(f'NULL::{type} AS "{each}"' for each, type in zip(layout.names, types, strict=True))
+        rows = f"SELECT {nulls} WHERE false"
+        if name in self.tables and self.tables[name].base:
+            rows += f" UNION ALL BY NAME FROM ({self._rows(name)})"
+        tables.execute(f"CREATE OR REPLACE VIEW {alias} AS {rows}")
 
     def put(self, name: str, rows: "DuckDBPyRelation") -> None:
         self.tables[name] = Layers(list(filter(None, [self._write(rows)])))
@@ -113,7 +118,7 @@ class Generation:
         earlier = sum(file.rows for file in (old.replaced, old.added) if file)
         surviving = f"ANTI JOIN ({replaced}) USING ({owner}) UNION ALL BY NAME FROM ({added})"
         if earlier + replacing + adding > _REWRITE_SHARE * sum(file.rows for file in old.base):
-            self.put(name, tables.sql(f"FROM ({self._rows(tables, name)}) {surviving}"))
+            self.put(name, tables.sql(f"FROM ({self._rows(name)}) {surviving}"))
         elif replacing or adding:
             if old.replaced:
                 replaced = f"FROM ({replaced}) UNION FROM {self._scan([old.replaced])}"
@@ -123,15 +128,8 @@ class Generation:
             self.tables[name] = Layers(old.base, owner, *written)
         return None
 
-    def _rows(self, tables: "DuckDBPyConnection", name: str, layout: pa.Schema | None = None) -> str:
-        layers = self.tables.get(name)
-        if layers is None or not layers.base:
-            assert layout
-            types = tables.from_arrow(layout.empty_table()).types
-            nulls = ", ".join(
-                f'NULL::{type} AS "{each}"' for each, type in zip(layout.names, types, strict=True)
-            )
-            return f"SELECT {nulls} WHERE false"
+    def _rows(self, name: str) -> str:
+        layers = self.tables[name]
         rows = f"FROM {self._scan(layers.base)}"
         if layers.replaced:
             rows += f" ANTI JOIN {self._scan([layers.replaced])} replaced USING ({layers.owner})"

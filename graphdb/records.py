@@ -11,7 +11,7 @@ from fieldrank.graphdb.schema import Aspect
 from fieldrank.graphdb.transactions import last_transaction
 
 FORMAT = 2
-RESOLVER = 2
+RESOLVER = 3
 """Rises when the same records give other tables. The graph is then resolved again when it is next opened."""
 
 

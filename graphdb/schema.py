@@ -87,11 +87,31 @@ PAPER = Node(
     },
     indexed=("id", "doi", "year"),
 )
+_YEAR, _DERIVED_TEXT = Property("int", origin="derived"), Property("string", origin="derived")
 AUTHOR = Node(
-    "Author", ("key",), {"key": _OWN_TEXT, "id": _TEXT, "name": _TEXT, "orcid": _TEXT}, indexed=("id", "name")
+    "Author",
+    ("key",),
+    {
+        "first_year": _YEAR,
+        "last_year": _YEAR,
+        "key": _OWN_TEXT,
+        "id": _TEXT,
+        "name": _TEXT,
+        "orcid": _TEXT,
+        "organization": _DERIVED_TEXT,
+    },
+    indexed=("id", "name"),
 )
 ORGANIZATION = Node(
-    "Organization", ("id",), {"id": _OWN_TEXT, "name": Property("string", ("names",))}, indexed=("name",)
+    "Organization",
+    ("id",),
+    {
+        "id": _OWN_TEXT,
+        "name": Property("string", ("names",)),
+        "country": _DERIVED_TEXT,
+        "kind": _DERIVED_TEXT,
+    },
+    indexed=("name",),
 )
 VENUE = Node(
     "Venue", ("id",), {"id": _OWN_TEXT, "name": Property("string", ("names", "texts"))}, indexed=("name",)

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from fieldrank.etl.identity.authors import AUTHOR_KEY, join_authors
 from fieldrank.etl.identity.corrections import Corrections
 from fieldrank.etl.resolve import edits
+from fieldrank.etl.resolve.careers import with_careers
 from fieldrank.etl.resolve.database import count, differing, number_nodes, table_of, view_now
 from fieldrank.etl.resolve.institutions import NAME, NO_ID
 
@@ -159,4 +160,5 @@ def build_credits(tables: DuckDBPyConnection) -> None:
                 SELECT DISTINCT other FROM now_{link} link SEMI JOIN known_{label} known ON known.node = other
             ) ON other = node
         """
+        joined = with_careers(joined) if label == "Author" else joined
         tables.execute(f"CREATE TABLE new_{label} AS {edits.with_node_values(tables, label, joined, key)}")

@@ -76,6 +76,8 @@ def resolve_affiliations(tables: DuckDBPyConnection, corrections: Corrections, r
         WHERE key IS NOT NULL ORDER BY row, turn
     """).to_arrow_table()
     links, organizations = resolve_organizations(groups, corrections, ror, namings)
+    for name in ("country", "kind"):
+        organizations = organizations.append_column(name, pa.nulls(len(organizations), pa.string()))
     _number(tables, "Organization", organizations)
     table_of(
         tables,
@@ -173,6 +175,6 @@ def _group_alike_strings(tables: DuckDBPyConnection, corrections: Corrections) -
 
 def _number(tables: DuckDBPyConnection, label: str, nodes: pa.Table) -> None:
     table_of(tables, f"named_{label}", nodes)
-    rows = edits.with_made_nodes(label, f"SELECT id, {NAME} FROM named_{label}", "id")
+    rows = edits.with_made_nodes(label, f"SELECT * REPLACE ({NAME}) FROM named_{label}", "id")
     number_nodes(tables, f"known_{label}", rows, f"old_{label}", "id")
     tables.execute(f"CREATE VIEW due_{label} AS SELECT node FROM old_{label}")

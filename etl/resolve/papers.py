@@ -63,6 +63,17 @@ def view_papers(tables: DuckDBPyConnection, name: str, nodes: str) -> None:
     """)
 
 
+def view_subjects(tables: DuckDBPyConnection) -> None:
+    """Makes `now_subjects`: every paper's year, title and keywords, before its row is built."""
+    given = edits.with_paper_values(tables, "SELECT node, year, title, keywords FROM changed")
+    tables.execute(f"""
+        CREATE VIEW now_subjects AS
+        SELECT node, year, if(untitled, '', title) AS title, keywords FROM old_Paper ANTI JOIN touched
+            USING (node)
+        UNION ALL {given}
+    """)
+
+
 def _combine(tables: DuckDBPyConnection, name: str, records: str) -> None:
     """Each value of a merged paper comes from the first record that has one.
 

@@ -20,6 +20,7 @@ def identify(
     members.find_members(tables, corrections, as_stored=as_stored)
     papers.find_touched(tables)
     papers.view_papers(tables, "changed", "touched")
+    papers.view_subjects(tables)
     authorships.list_authorships(tables)
     institutions.resolve_outlets(tables, corrections)
     institutions.resolve_affiliations(tables, corrections, ror)
