@@ -1,6 +1,6 @@
-"""Precision and recall over pairs of S2AFF's affiliation strings that name one institution each.
+"""Do two affiliation strings name one institution? Asked of S2AFF's strings, and of model-labelled pairs.
 
-Run `python -m benchmarks.quality.affiliations DATA`. The rules were written on the `train` split.
+Run `python -m benchmarks.quality.affiliations DATA`. The rules were tuned on the splits `train` and `tuning`.
 """
 
 import csv
@@ -17,14 +17,21 @@ from fieldrank.etl.identity.corrections import Corrections
 from fieldrank.etl.identity.organizations import resolve_organizations
 from fieldrank.table import Table
 
+PAIRS = Path(__file__).with_name("affiliation_pairs.tsv")
 
-def fieldrank(strings: Sequence[str]) -> list[Hashable]:
-    """The first organization that each string names."""
+
+def named_by(strings: Sequence[str]) -> list[list[str]]:
+    """The organizations that each string names, in a corpus of these strings."""
     counts = Counter(strings)
     mentions = pa.table({"name": list(counts), "id": pa.nulls(len(counts)), "count": list(counts.values())})
     links, _ = resolve_organizations(mentions, Corrections())
     named = dict(zip(counts, links["organizations"].to_pylist(), strict=True))
-    return [next(iter(named[text]), None) for text in strings]
+    return [named[text] for text in strings]
+
+
+def fieldrank(strings: Sequence[str]) -> list[Hashable]:
+    """The first organization that each string names."""
+    return [next(iter(ids), None) for ids in named_by(strings)]
 
 
 def university_part(strings: Sequence[str]) -> list[Hashable]:
@@ -60,10 +67,33 @@ def measure(data: Path, split: str | None, method: str = "Fieldrank") -> dict[st
     return pair_scores([predicted[at] for at in single], [rows[at]["labels"] for at in single])
 
 
+def read_pairs(path: Path = PAIRS) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def wrong_pairs(pairs: Sequence[dict[str, str]]) -> list[dict[str, Any]]:
+    """Both strings must name something: the `same` organizations, or if `apart` none in common."""
+    named = named_by([pair[side] for pair in pairs for side in "ab"])
+    return [
+        pair | {"named": (a, b)}
+        for pair, a, b in zip(pairs, named[::2], named[1::2], strict=True)
+        if not (a and b and (set(a) == set(b) if pair["expected"] == "same" else set(a).isdisjoint(b)))
+    ]
+
+
+def hard_pairs(split: str) -> dict[str, Any]:
+    pairs = [pair for pair in read_pairs() if pair["split"] == split]
+    wrong = wrong_pairs(pairs)
+    joined = sum(pair["expected"] == "apart" and all(pair["named"]) for pair in wrong)
+    return {"split": split, "pairs": len(pairs), "right": len(pairs) - len(wrong), "wrongly_joined": joined}
+
+
 if __name__ == "__main__":
     results = [
         {"split": split or "all", "method": method} | measure(Path(sys.argv[1]), split, method)
         for split in ("val", "train", None)
         for method in METHODS
     ]
-    show([Table("Affiliation strings", results)], "table")
+    hard = [hard_pairs(split) for split in ("held-out", "tuning")]
+    show([Table("S2AFF", results), Table("Hard pairs", hard)], "table")
