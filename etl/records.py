@@ -20,7 +20,10 @@ class Affiliation(msgspec.Struct, gc=False):
     name: str
     """The string as the source wrote it."""
     id: str | None = None
-    """The source's id for the organization, as `ror:042nb2s44` or `aminer:5f71b2...`."""
+    """The source's id for the organization, as `ror:042nb2s44` or `aminer:5f71b2...`.
+
+    Where the source gives its country or type, they follow as `described_id` writes them.
+    """
 
 
 class Author(msgspec.Struct, gc=False):
@@ -121,6 +124,14 @@ def required_id(value: str | int | None, name: str = "id") -> str:
     if len(text) > MAX_ID_CHARACTERS:
         raise ValueError(f"its {name} is longer than {MAX_ID_CHARACTERS} characters")
     return text
+
+
+def described_id(id: str, country: str | None, type: str | None) -> str:
+    """An organization's id with what its source says of it, as `ror:042nb2s44|US|education`.
+
+    As one value, they are stored wherever the id is, and so outlast the loss of everything but the graph.
+    """
+    return f"{id}|{country or ''}|{type or ''}" if country or type else id
 
 
 def reference_id(text: str) -> str:

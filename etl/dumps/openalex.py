@@ -10,7 +10,7 @@ import msgspec
 from fieldrank.etl.dumps import json_records
 from fieldrank.etl.dumps.abstracts import from_inverted_index
 from fieldrank.etl.dumps.shards import Shard
-from fieldrank.etl.records import FRONT_MATTER, Affiliation, Author, Paper, Record, required_id
+from fieldrank.etl.records import FRONT_MATTER, Affiliation, Author, Paper, Record, described_id, required_id
 
 WORK_FIELDS = (
     *("id", "doi", "title", "publication_year", "type", "is_retracted", "is_paratext", "cited_by_count"),
@@ -30,8 +30,13 @@ class _Entity(msgspec.Struct, gc=False):
     id: str | None = None
     display_name: str | None = None
     orcid: str | None = None
-    ror: str | None = None
     score: float | str | None = None
+
+
+class _Institution(_Entity, gc=False):
+    ror: str | None = None
+    country_code: str | None = None
+    type: str | None = None
 
 
 class _Affiliation(msgspec.Struct, gc=False):
@@ -43,7 +48,7 @@ class _Authorship(msgspec.Struct, gc=False):
     author: _Entity | None = None
     raw_author_name: str | None = None
     raw_orcid: str | None = None
-    institutions: list[_Entity] | None = None
+    institutions: list[_Institution] | None = None
     affiliations: list[_Affiliation] | None = None
     raw_affiliation_strings: list[str] | None = None
     raw_affiliation_string: str | None = None
@@ -200,7 +205,8 @@ def _affiliations(authorship: _Authorship) -> list[Affiliation]:
     return [Affiliation(*pair) for pair in dict.fromkeys(pairs)]
 
 
-def _institution_id(institution: _Entity) -> str | None:
-    if institution.ror:
-        return f"ror:{short_id(institution.ror)}"
-    return f"openalex:{short_id(institution.id)}" if institution.id else None
+def _institution_id(institution: _Institution) -> str | None:
+    if not (address := institution.ror or institution.id):
+        return None
+    id = f"{'ror' if institution.ror else 'openalex'}:{short_id(address)}"
+    return described_id(id, institution.country_code, institution.type)

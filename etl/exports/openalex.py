@@ -37,7 +37,7 @@ def from_row(row: Row, references: References) -> Paper:
 
 def _pooled_affiliations(row: Row, source: str) -> list[Affiliation]:
     """The institutions of all authors are one list, which says whose they are only if each author has one."""
-    institutions = _objects(row, "authorships.institutions", "display_name", "id")
+    institutions = _objects(row, "authorships.institutions", "display_name", "id", "country_code", "type")
     institutions += _dictionaries(",".join(items(row.get("authorshipsinstitutions"), "|")))
     pooled = _as_paper({"id": "pooled", "authorships": [{"institutions": institutions}]}, source)
     return pooled.authors[0].affiliations
@@ -107,5 +107,6 @@ def _dictionaries(text: str) -> list[dict[str, Any]]:
     """They are written as Python prints them."""
     with suppress(ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError):
         found = ast.literal_eval(f"[{text.strip('[]')}]")
-        return [{name: str(each.get(name) or "") for name in ("id", "ror", "display_name")} for each in found]
+        names = ("id", "ror", "display_name", "country_code", "type")
+        return [{name: str(each.get(name) or "") for name in names} for each in found]
     return []

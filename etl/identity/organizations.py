@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fieldrank.etl.identity.affiliations import NAMINGS, read_affiliations
 from fieldrank.etl.identity.correcting import correct
@@ -14,12 +15,14 @@ from fieldrank.etl.identity.corrections import Corrections
 from fieldrank.etl.identity.known import BY_ID, id_of
 from fieldrank.etl.identity.links import LINKS, Links
 from fieldrank.etl.identity.parts import Rank
+from fieldrank.etl.identity.profiles import Profile, stated_profile, with_profiles
 from fieldrank.etl.identity.ror import Registry, read_ror
 from fieldrank.etl.identity.source_ids import use_source_ids
 from fieldrank.etl.identity.spellings import Spelling, join_spellings
 from fieldrank.etl.identity.words import country_name, tokens_of, words_of
 from fieldrank.etl.workers import cores, in_processes
 
+_DESCRIPTION = r"\|[^|]*\|[^|]*$"
 SHARD = 100_000
 _NAMESAKE_SHARE, _NAMESAKE_STRINGS = 0.15, 25
 
@@ -51,7 +54,8 @@ _SPELLINGS = """
 def resolve_organizations(
     mentions: pa.Table, corrections: Corrections, ror: Path | None = None, namings: pa.Table | None = None
 ) -> tuple[pa.Table, pa.Table]:
-    """The mentions with the `organizations` that each names, and the organizations' `id` and `name`.
+    """The mentions with the `organizations` that each names, and the organizations' `id`, `name`,
+    `country` and `kind`.
 
     `mentions` holds each distinct affiliation's `name`, the source's `id` or null, and its `count`.
     Each string is read by itself, the corpus then joins spellings and parts namesakes, and the ROR
@@ -67,20 +71,43 @@ def resolve_organizations(
     database = duckdb.connect()
     database.register("namings", namings)
     spellings = {row[0]: Spelling(*row) for row in database.sql(_SPELLINGS).fetchall()}
-    links = Links(mentions, namings.select(["row", "key"]).rename_columns(["row", "id"]), {})
+    bare_ids, stated = _stated_profiles(mentions["id"])
+    given = mentions.set_column(mentions.column_names.index("id"), "id", bare_ids)
+    links = Links(given, namings.select(["row", "key"]).rename_columns(["row", "id"]), {})
     joins = join_spellings(spellings)
     links.replaced |= {key: joined for key, joined in joins.items() if key != joined}
     database.register("joins", pa.table([list(joins), list(joins.values())], schema=_JOINS))
     places = _part_namesakes(database, links, spellings)
+    profiles = {id: _own_profile(id, country) for id, (_, country, _) in places.items()}
+    by_name = {links.names[id]: profile for id, profile in profiles.items()}
     registry = Registry(read_ror(ror)) if ror else None
     if registry:
         links.replace(registry.match(places, links.names))
     use_source_ids(links)
+    for id in pc.unique(links.pairs["id"]).to_pylist():
+        profile = profiles.get(id) or by_name.get(links.names.get(id, ""), Profile())
+        profile = stated.get(id, Profile()).completed_by(profile)
+        profiles[id] = (registry.profiles.get(id, Profile()) if registry else Profile()).completed_by(profile)
     if registry:
         links.names |= registry.names
     _tell_apart(links)
     correct(links, corrections.of("organization"), id_of)
-    return mentions.append_column("organizations", links.lists()), links.named()
+    return mentions.append_column("organizations", links.lists()), with_profiles(links, profiles, namings)
+
+
+def _own_profile(id: str, country: str) -> Profile:
+    known = BY_ID.get(id)
+    return Profile(country, "company" if known and not known.country else "")
+
+
+def _stated_profiles(ids: pa.ChunkedArray) -> tuple[pa.ChunkedArray, dict[str, Profile]]:
+    """The ids without what `described_id` put behind them, and what that says of each."""
+    ids = ids.cast(pa.string())
+    profiles: dict[str, Profile] = {}
+    for described in pc.unique(ids.filter(pc.match_substring_regex(ids, _DESCRIPTION))).sort().to_pylist():
+        id, country, type = described.rsplit("|", 2)
+        profiles[id] = profiles.get(id, Profile()).completed_by(stated_profile(country, [type]))
+    return pc.replace_substring_regex(ids, _DESCRIPTION, ""), profiles
 
 
 def read_strings(texts: pa.ChunkedArray) -> pa.Table:

@@ -14,6 +14,7 @@ import ijson
 from fieldrank.etl.errors import InputError
 from fieldrank.etl.files import members
 from fieldrank.etl.identity.known import id_of
+from fieldrank.etl.identity.profiles import stated_profile
 from fieldrank.etl.identity.words import key_of
 from fieldrank.etl.names import fold
 
@@ -29,6 +30,7 @@ class Record(NamedTuple):
     """Aliases and translations. Acronyms are left out, since few name one organization."""
     country: str
     city: str
+    types: list[str]
 
 
 def read_ror(path: Path) -> list[Record]:
@@ -64,18 +66,23 @@ def write_ror(records: list[Record]) -> str:
     """The records as the few columns of a schema 1 CSV file that `read_ror` uses."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["id", "name", "aliases", "country.country_code", "addresses[0].geonames_city.name"])
+    writer.writerow(
+        ["id", "name", "aliases", "country.country_code", "addresses[0].geonames_city.name", "types"]
+    )
     writer.writerows(
-        (f"https://ror.org/{id[4:]}", name, "; ".join(others), *place) for id, name, others, *place in records
+        (f"https://ror.org/{id[4:]}", name, "; ".join(others), country, city, "; ".join(types))
+        for id, name, others, country, city, types in records
     )
     return text.getvalue()
 
 
-def _record(address: str, name: str, others: list[str], country: str | None, city: str | None) -> Record:
+def _record(
+    address: str, name: str, others: list[str], country: str | None, city: str | None, types: list[str]
+) -> Record:
     if "ror.org/" not in address:
         raise ValueError(f"{address[:60]!r} is no ROR id")
     others = [other for other in dict.fromkeys(others) if other and other != name]
-    return Record(f"ror:{address.rpartition('/')[2]}", name, others, country or "", city or "")
+    return Record(f"ror:{address.rpartition('/')[2]}", name, others, country or "", city or "", types)
 
 
 def _from_json(text: io.TextIOWrapper) -> Iterator[Record]:
@@ -87,14 +94,21 @@ def _from_json(text: io.TextIOWrapper) -> Iterator[Record]:
             shown = next((name for name in item["names"] if "ror_display" in name["types"]), item["names"][0])
             others = [name["value"] for name in item["names"] if "acronym" not in name["types"]]
             place = (item.get("locations") or [{}])[0].get("geonames_details", {})
-            yield _record(item["id"], shown["value"], others, place.get("country_code"), place.get("name"))
+            yield _record(
+                item["id"],
+                shown["value"],
+                others,
+                place.get("country_code"),
+                place.get("name"),
+                item.get("types") or [],
+            )
         else:
             others = [*item.get("aliases", []), *(label["label"] for label in item.get("labels", []))]
             country, city = (
                 item.get("country", {}).get("country_code"),
                 (item.get("addresses") or [{}])[0].get("city"),
             )
-            yield _record(item["id"], item["name"], others, country, city)
+            yield _record(item["id"], item["name"], others, country, city, item.get("types") or [])
 
 
 def _from_csv(text: io.TextIOWrapper) -> Iterator[Record]:
@@ -111,12 +125,20 @@ def _from_csv(text: io.TextIOWrapper) -> Iterator[Record]:
             "".join(cells(*endings)[:1]).partition(";")[0]
             for endings in (["country_code"], ["geonames_city.name", "geonames_details.name"])
         )
-        yield _record(row["id"], _LANGUAGE.sub("", name), others, country, city)
+        yield _record(
+            row["id"],
+            _LANGUAGE.sub("", name),
+            others,
+            country,
+            city,
+            re.findall(r"\w+", row.get("types") or ""),
+        )
 
 
 class Registry:
     def __init__(self, records: list[Record]) -> None:
         self.names = {record.id: record.name for record in records}
+        self.profiles = {record.id: stated_profile(record.country, record.types) for record in records}
         self.by_key: dict[str, dict[str, Record]] = defaultdict(dict)
         for record in records:
             for name in (record.name, *record.others):

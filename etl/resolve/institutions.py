@@ -76,8 +76,6 @@ def resolve_affiliations(tables: DuckDBPyConnection, corrections: Corrections, r
         WHERE key IS NOT NULL ORDER BY row, turn
     """).to_arrow_table()
     links, organizations = resolve_organizations(groups, corrections, ror, namings)
-    for name in ("country", "kind"):
-        organizations = organizations.append_column(name, pa.nulls(len(organizations), pa.string()))
     _number(tables, "Organization", organizations)
     table_of(
         tables,

@@ -38,7 +38,12 @@ def merged(workspace: Workspace, limit: int | None = 30) -> Table:
         f"A paper counts once for each organization that its authors name. {show} lists every spelling, "
         f"and {_correcting()} changes what was merged."
     ]
-    return Table("Organizations", rows, notes, shown=("id", "name", "papers", "spellings", "examples"))
+    return Table(
+        "Organizations",
+        rows,
+        notes,
+        shown=("id", "name", "country", "kind", "papers", "spellings", "examples"),
+    )
 
 
 def spellings_of(workspace: Workspace, text: str) -> Table:

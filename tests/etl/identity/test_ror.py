@@ -15,4 +15,4 @@ def test_a_release_is_read_from_its_json_file_where_names_are_apart(tmp_path):
             f'https://ror.org/0a,"en: {", ".join(aliases)}",Ash University\n',
         )
         archive.writestr("ror.json", json.dumps([{"id": "https://ror.org/0a", "names": names}]))
-    assert read_ror(path) == [Record("ror:0a", "Ash University", aliases, "", "")]
+    assert read_ror(path) == [Record("ror:0a", "Ash University", aliases, "", "", [])]
