@@ -65,6 +65,7 @@ PAPER = Node(
         "retracted": Property("boolean"),
         "source_citations": Property("long"),
         "id": _TEXT,
+        "caption": _OWN_TEXT,
         "key": _OWN_TEXT,
         "source": _TEXT,
         "type": _TEXT,
@@ -139,6 +140,9 @@ READING = {
     "document": _TEXT,
     "entries": Property("int[]"),
     "models": _TEXT,
+    "model_version": _TEXT,
+    "criticism": Property("double"),
+    "objection": _TEXT,
     "corrected": Property("boolean"),
     "corrected_at": Property("double"),
 }

@@ -1,5 +1,6 @@
 """References to citations: those that reach a loaded paper, and those that stay pending."""
 
+import json
 from collections.abc import Callable
 
 import numpy as np
@@ -9,16 +10,11 @@ from duckdb import DuckDBPyConnection
 from fieldrank.etl.resolve import edits
 from fieldrank.etl.resolve.bylines import bylines
 from fieldrank.etl.resolve.database import aggregate, count, differing
+from fieldrank.etl.resolve.inputs import READING
 from fieldrank.etl.resolve.members import NAMES_ANY_SOURCE
 
 Weigh = Callable[[tuple[np.ndarray, ...], np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 """From `bylines` and the citing and cited nodes to the local factors and the self-citation flags."""
-
-_READING = """{
-    "local_factor": "DOUBLE", "citation_class": "BIGINT", "score": "DOUBLE", "sentences": ["VARCHAR"],
-    "document": "VARCHAR", "entries": ["BIGINT"], "models": "VARCHAR", "corrected": "BOOLEAN",
-    "corrected_at": "DOUBLE"
-}"""
 
 
 def find_due_citations(tables: DuckDBPyConnection) -> None:
@@ -88,7 +84,7 @@ def link_citations(tables: DuckDBPyConnection, weigh: Weigh) -> None:
     rows = f"""
         SELECT * EXCLUDE factor REPLACE (coalesce(local_factor, factor) AS local_factor) FROM (
             SELECT * EXCLUDE reading, if(reading IS NULL, 'metadata', 'fulltext') AS evidence,
-                unnest(json_transform(reading, '{_READING}'))
+                unnest(json_transform(reading, '{json.dumps(READING)}'))
             FROM weighed
         )
     """

@@ -21,6 +21,13 @@ INPUTS = {
     "edits": pa.schema(dict.fromkeys(("target", "key", "other", "property", "value"), _TEXT)),
 }
 
+READING = (
+    dict.fromkeys(("local_factor", "score", "criticism", "corrected_at"), "DOUBLE")
+    | dict.fromkeys(("document", "models", "model_version", "objection"), "VARCHAR")
+    | {"citation_class": "BIGINT", "sentences": "VARCHAR[]", "entries": "BIGINT[]", "corrected": "BOOLEAN"}
+)
+"""What a reading's JSON may hold."""
+
 INTERMEDIATES = {
     # See `candidates`. `record` is a hash of the record's key.
     "marks": pa.schema(

@@ -23,6 +23,11 @@ _STAND_IN = """CASE
     THEN concat_ws(', ', replace(replace(first_author, ',', ''), '.', ''), year, raw_venue)
     ELSE coalesce('doi:' || doi, as_cited, '') END"""
 """What a paper without a title is shown as: `Richter HJ, 2006, IEEE T MAGN`."""
+_FAMILY_NAME = r"""regexp_extract(
+    split_part(first_author, ',', 1), '(\S+?)(?: (?:\p{Lu}{1,3}|(?:\p{Lu}\.-?)+|[JS]r\.?|\d+))*$', 1
+)"""
+_CAPTION = f"concat_ws(' ', coalesce(nullif({_FAMILY_NAME}, ''), nullif(left(title, 12), '')), year)"
+"""What fits in a node of Browser: `Heer 2010`."""
 
 
 def find_touched(tables: DuckDBPyConnection) -> None:
@@ -122,6 +127,7 @@ def build_papers(tables: DuckDBPyConnection) -> None:
     """
     derived = f"""
         SELECT * REPLACE (if(title = '', {_STAND_IN}, title) AS title), nullif(title = '', false) AS untitled,
+            nullif({_CAPTION}, '') AS caption,
             NOT coalesce(retracted, false) AND coalesce(type, '') NOT IN {UNLISTED_TYPES} AS listed
         FROM ({edits.with_paper_values(tables, given)})
         LEFT JOIN reference_counts USING (node) LEFT JOIN pending_lists USING (node)

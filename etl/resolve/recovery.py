@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from fieldrank.etl.records import PAPERS
 from fieldrank.etl.resolve import edits
 from fieldrank.etl.resolve.database import aggregate
+from fieldrank.etl.resolve.inputs import READING
 from fieldrank.etl.resolve.institutions import NO_ID
 from fieldrank.etl.resolve.papers import RECORD_FIELDS
 
@@ -45,13 +46,8 @@ def recover_inputs(tables: DuckDBPyConnection) -> dict[str, str]:
     aggregate(
         tables, "author_lists", f"list_sort(list({signature})) AS signed", "signatures", "node", weight=6
     )
-    readings = """
-        SELECT paper AS citing, cited, json_object(
-            'local_factor', local_factor, 'citation_class', citation_class, 'score', score, 'sentences',
-                sentences,
-            'document', document, 'entries', entries, 'models', models, 'corrected', corrected,
-            'corrected_at', corrected_at
-        )::VARCHAR AS reading
+    readings = f"""
+        SELECT paper AS citing, cited, to_json(struct_pack({", ".join(READING)}))::VARCHAR AS reading
         FROM cites WHERE evidence = 'fulltext'
     """
     notices = "SELECT doi, {} AS retracted, coalesce(dated, '') AS dated FROM {}"
