@@ -10,7 +10,10 @@ INSTITUTION = re.compile(
     r"|academy|science|engineering|technolog|\binc\b|\bltd\b|corporation|street|\bemail|\bauthors?\b|\barticle\b"
     r"|\bgroup\b|consortium|affiliation|\bmember\b|\bfellow\b|\bieee\b|\bgoogle\b|\bmicrosoft\b)|@|\b(?:USA|UK|AI)\b"
 )
-END_OF_FRONT = re.compile(r"(?i:(?:\d\.? |I\. )?(?:abstract|summary|introduction|background|keywords)\b)")
+END_OF_FRONT = re.compile(
+    r"(?i:(?:\d\.? |I\. )?(?:abstract|summary|introduction|background|keywords)\b)|(?:\d ?)?(?:摘 ?要|引 ?言)"
+)
+_CHINESE_NAME = re.compile(r"(?!.*(?:大学|学院|研究|摘要|引言))[一-鿿]{2,4}")
 _NAME_BREAK = re.compile(r"[,;·•|&*∗†‡§¶⋆\d⁰¹²³⁴-⁹]+|\b(?:and|AND)\b")
 _NAME = re.compile(r"[^\W\da-z][\w.'’‐-]*(?: (?:[a-z]{2,3} ){0,2}[^\W\da-z][\w.'’‐-]*){1,3}")
 
@@ -48,6 +51,8 @@ def read_byline(lines: Sequence[Line]) -> tuple[list[str], int]:
 
 def names_in(text: str) -> list[str]:
     """The names on a line that holds little else."""
+    if (parts := re.findall(r"[^\W\d¹²³]+", text[:200])) and all(map(_CHINESE_NAME.fullmatch, parts)):
+        return parts
     pieces = (
         re.sub(r"^[Bb]y |(?: [a-z]| ID| iD)+$", "", piece.strip()) for piece in _NAME_BREAK.split(text[:1000])
     )

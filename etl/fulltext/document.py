@@ -1,11 +1,14 @@
 """The document that every full-text reader gives."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from fieldrank.etl.records import Author
+
+Kind = Literal["prose", "caption", "table", "list", "note"]
+"""What a paragraph is part of. A note is a footnote or, in print, anything else in small type."""
 
 
 class Name(NamedTuple):
@@ -18,12 +21,12 @@ class Name(NamedTuple):
 
 
 class Reference(msgspec.Struct):
-    """One entry of the reference list."""
+    """One work in the reference list."""
 
     text: str
     """As printed, without its label."""
     label: str | None = None
-    """`12` for `[12]` or `12.`, and `ABC98` for `[ABC98]`."""
+    """`12` for `[12]` or `12.`, `ABC98` for `[ABC98]`, and `12b` for the second work under `12`."""
     title: str | None = None
     authors: list[Name] = []
     year: int | None = None
@@ -31,6 +34,9 @@ class Reference(msgspec.Struct):
     """The `b` of `2019b`."""
     venue: str | None = None
     doi: str | None = None
+    volume: str | None = None
+    pages: str | None = None
+    pmid: str | None = None
 
 
 class Marker(NamedTuple):
@@ -54,6 +60,7 @@ class Paragraph(msgspec.Struct):
     section: int
     """Phocus's sec_id. 0: introduction or related work; 1: main body; 2: conclusion and the rest."""
     sentences: list[Sentence]
+    kind: Kind = "prose"
 
 
 class Place(NamedTuple):
@@ -81,6 +88,10 @@ class Document(msgspec.Struct):
     """The start of a printed paper, which holds its title even where that was misread."""
     paragraphs: list[Paragraph] = []
     references: list[Reference] = []
+    notes: list[str] = []
+    """Faults of the file that were noticed, each with what was done about it."""
+    volume: str | None = None
+    pages: str | None = None
 
     def places(self) -> Iterator[Place]:
         number = 0

@@ -6,6 +6,10 @@ from collections import Counter
 from fieldrank.etl.fulltext.reference_strings import printed_doi
 
 _YEAR = r"((?:19|20)\d\d)(?!\d)"
+_MONTH = (
+    "Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
+    "|(?:Octo|Novem|Decem)ber|Oct|Nov|Dec"
+)
 # From the surest sign of the year of publication to the weakest.
 _YEAR_SIGNS = [
     re.compile(sign)
@@ -16,7 +20,8 @@ _YEAR_SIGNS = [
         rf"(?i:proceedings|conference|\bvol(?:\.|ume)|journal)[^\n]{{0,100}}?\b{_YEAR}",
         rf"\b{_YEAR}; ?\d",
         rf"(?i:accepted):? [^\n]{{0,20}}?{_YEAR}",
-        rf"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?(?:[-–]\d\d?)?, )?{_YEAR}",
+        # March and May are surnames too, and `(May 2011)` is a citation.
+        rf"(?<![(\[])\b(?:{_MONTH})\.? (?:\d\d?(?:[-–]\d\d?)?, )?{_YEAR}(?![a-z]?[;)\]])",
     )
 ]
 _OWN_DOI = re.compile(
@@ -24,12 +29,9 @@ _OWN_DOI = re.compile(
 )
 # A template's placeholder, and a data archive's DOI, are not the paper's.
 _OTHER_DOI = re.compile(r"nnnn|xxxx|1122445|zenodo|figshare|dryad")
-_LIST_HEADING = re.compile(r"\n[^\w\n]*(?:References|REFERENCES|Bibliography)\s*\n")
 
 
-def read_imprint(first_page: str) -> tuple[int | None, str | None]:
-    # On a paper of one page, the references and their DOIs share the page.
-    page = _LIST_HEADING.split(first_page)[0]
+def read_imprint(page: str) -> tuple[int | None, str | None]:
     year = next((int(match[1]) for sign in _YEAR_SIGNS if (match := sign.search(page))), None)
     dois = (printed_doi("".join(match[1].split())) for match in _OWN_DOI.finditer(page))
     own = Counter(doi for doi in dois if doi and not _OTHER_DOI.search(doi))

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from fieldrank.etl.doi import normalize_doi
-from fieldrank.etl.fulltext.document import Document, Name, Reference
-from fieldrank.etl.fulltext.markers import numbers_in
+from fieldrank.etl.fulltext.addresses import ORCID
+from fieldrank.etl.fulltext.document import Document, Kind, Name, Reference
+from fieldrank.etl.fulltext.linked_markers import LinkChecker
+from fieldrank.etl.fulltext.list_entries import lettered, works_in
 from fieldrank.etl.fulltext.passages import Passage, paragraphs_of, require_few_references
-from fieldrank.etl.fulltext.reference_strings import parse_reference, printed_doi
+from fieldrank.etl.fulltext.reference_strings import printed_doi
 from fieldrank.etl.fulltext.sections import CONCLUSION, Outline
 from fieldrank.etl.fulltext.xml_text import (
     Element,
@@ -23,7 +26,19 @@ from fieldrank.etl.records import Affiliation, Author
 _FLOATS = ("fig", "fig-group", "table-wrap", "boxed-text", "supplementary-material", "media", "list", "fn")
 _NOT_PROSE = frozenset({*_FLOATS, "p", "disp-formula", "tex-math", "annotation", "object-id"})
 _CITATIONS = ("element-citation", "mixed-citation", "citation", "nlm-citation")
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("fig", "fig-group", "caption", "supplementary-material", "media"), "caption"),
+    "table-wrap": "table",
+    "list": "list",
+    "def-list": "list",
+    "fn": "note",
+}
 _NAMES = ("name", "string-name", "collab")
+_FIELDS = (
+    *("article-title", "chapter-title", "data-title", "source", "conf-name"),
+    *("year", "volume", "fpage", "lpage", "elocation-id"),
+)
+_ORCID_PLACES = "contrib-id/text() | (ext-link | uri)/text() | (ext-link | uri)/@*"
 _NOT_A_NAME = ("xref", "label", "sup", "contrib-group", "email", "institution-id")
 
 
@@ -32,46 +47,49 @@ def read_jats(article: Element) -> Document:
     parts = [part for part in article if part.tag in ("body", "back", "floats-group", "floats-wrap")]
     entries = [entry for part in parts for entry in part.xpath(".//ref[not(ancestor::ref)]")]
     require_few_references(len(entries))
-    references = list(map(_reference, entries))
-    index = {
-        element.get("id"): number
-        for number, entry in enumerate(entries)
-        for element in entry.iter("ref", *_CITATIONS)
-    }
-    labels = {reference.label: number for number, reference in enumerate(references)}
+    listed = list(map(_works, entries))
+    references = [reference for works in listed for _, reference in works]
+    require_few_references(len(references))
+    index: dict[str | None, list[int]] = {}
+    starts = accumulate(map(len, listed), initial=0)
+    for entry, works, start in zip(entries, listed, starts, strict=False):
+        for element in entry.iter("ref", *_CITATIONS):
+            own = [number for number, (citation, _) in enumerate(works, start) if citation is element]
+            index[element.get("id")] = own or list(range(start, start + len(works)))
+    checker = LinkChecker(references)
 
     def cited_by(element: Element) -> list[int]:
         if element.tag != "xref":
             return []
-        cited = [index[name] for name in element.get("rid", "").split() if name in index]
-        if len(cited) != 1:
-            return cited
-        # Some publishers link `3-6` to its first reference alone.
-        printed = [labels.get(str(number), -1) for number in numbers_in(text_of(element))]
-        return printed if cited[0] in printed and -1 not in printed else cited
+        cited = [number for name in element.get("rid", "").split() for number in index.get(name, ())]
+        return checker.cited(text_of(element), cited) if cited else []
 
     def passages() -> Iterator[Passage]:
         for part in [*article.findall("front/article-meta/abstract"), *parts]:
-            for element, heading, section in _prose(part, Outline(), depth=0):
+            for element, heading, section, kind in _prose(part, Outline()):
                 text, markers = running_text(element, _NOT_PROSE, cited_by)
                 section = CONCLUSION if part.tag == "back" else section
-                yield Passage(heading, section, text, with_ranges(text, markers))
+                yield Passage(heading, section, text, with_ranges(text, markers), kind)
 
     document = _front(article)
     document.references = references
     document.paragraphs = paragraphs_of(list(passages()), references)
+    document.notes = checker.notes
     return document
 
 
-def _prose(parent: Element, outline: Outline, depth: int) -> Iterator[tuple[Element, str, int]]:
+def _prose(
+    parent: Element, outline: Outline, depth: int = 0, kind: Kind = "prose"
+) -> Iterator[tuple[Element, str, int, Kind]]:
     for child in parent:
-        is_section = child.tag in ("sec", "ack", "app")
+        tag = child.tag
+        is_section = tag in ("sec", "ack", "app")
         if is_section:
             outline.enter(text_of(child.find("title")), is_main=depth == 0 and parent.tag != "abstract")
-        if child.tag == "p" or (child.tag in ("tr", "title") and child.find(".//xref") is not None):
-            yield child, outline.heading, outline.section
-        if child.tag != "ref-list":
-            yield from _prose(child, outline, depth + (is_section or child.tag in _FLOATS))
+        if tag == "p" or (tag in ("tr", "title") and child.find(".//xref") is not None):
+            yield child, outline.heading, outline.section, kind
+        if tag != "ref-list" and len(child):
+            yield from _prose(child, outline, depth + (is_section or tag in _FLOATS), _KINDS.get(tag, kind))
 
 
 def _front(article: Element) -> Document:
@@ -89,6 +107,8 @@ def _front(article: Element) -> Document:
         venue=first_text(article, "front/journal-meta//journal-title", "front/article-meta//conf-name"),
         abstract=" ".join(text for text in paragraphs if not text.startswith("DOI:")) or None,
         keywords=[text for keyword in meta.iterfind("kwd-group/kwd") if (text := text_of(keyword))],
+        volume=first_text(meta, "volume"),
+        pages=first_text(meta, "fpage", "elocation-id"),
     )
 
 
@@ -103,7 +123,7 @@ def _authors(meta: Element) -> list[Author]:
         own = [places[rid] for rid in linked if rid in places] + inside
         if not own and len(shared) == 1:
             own = [places[shared[0].get("id")]]
-        orcid = re.search(r"(?:\d{4}-){3}\d{3}[\dX]", first_text(person, "contrib-id") or "")
+        orcid = ORCID.search(" ".join(person.xpath(_ORCID_PLACES)))
         if name:
             full_name = f"{name.given} {name.surname}".strip()
             authors.append(Author(full_name, orcid=orcid[0] if orcid else None, affiliations=own))
@@ -120,31 +140,54 @@ def _affiliation(place: Element) -> Affiliation:
 
 
 def _name(element: Element) -> Name:
-    surname = text_of(element.find("surname"))
-    return Name(text_of(element.find("given-names")), surname or text_of(element, _NOT_A_NAME))
+    parts = {part.tag: text_of(part) for part in element}
+    return Name(parts.get("given-names", ""), parts.get("surname") or text_of(element, _NOT_A_NAME))
 
 
-def _reference(entry: Element) -> Reference:
-    citation = next(entry.iter(*_CITATIONS), entry)
+def _works(entry: Element) -> list[tuple[Element, Reference]]:
+    """The works under one label, each with its element. One may be given in fields and again as printed."""
+    citations = list(entry.iter(*_CITATIONS)) or [entry]
+    is_one_in_several_forms = entry.find("citation-alternatives") is not None
+    alike = [each for each in citations if each.tag == citations[0].tag]
+    label = text_of(entry.find("label")).strip("[](). ") or None
+    works = [
+        (citation, reference)
+        for citation in (alike[:1] if is_one_in_several_forms else alike)
+        for reference in _references(citation, label)
+    ]
+    lettered([reference for _, reference in works], label)
+    return works
+
+
+def _references(citation: Element, label: str | None) -> list[Reference]:
     is_printed = citation.tag != "element-citation" and any(citation.xpath("text()[normalize-space()]"))
     for part in citation.iter("surname", "given-names", "name") if is_printed else ():
         part.tail = part.tail or " "
-    text = text_of(citation, ("label",))
-    title = first_text(citation, "article-title", "chapter-title", "data-title")
-    source = first_text(citation, "source", "conf-name")
+    text = text_of(citation, ("label",)) if is_printed else ""
+    fields: dict[str, str] = {}
+    for part in citation.iter(*_FIELDS):
+        fields[part.tag] = fields.get(part.tag) or text_of(part)
+    title = fields.get("article-title") or fields.get("chapter-title") or fields.get("data-title") or None
+    source = fields.get("source") or fields.get("conf-name") or None
     if title or source:
-        people = citation.xpath("person-group[not(@person-group-type) or @person-group-type='author']")
-        groups = people or [citation, *citation.findall("person-group")[:1]]
-        names = [name for group in groups for name in group.iterchildren(*_NAMES)]
+        groups = citation.findall("person-group")
+        people = [group for group in groups if group.get("person-group-type", "author") == "author"]
+        names = [name for group in people or [citation, *groups[:1]] for name in group.iterchildren(*_NAMES)]
         reference = Reference(text, title=title, authors=list(map(_name, names)), venue=source)
-        if not title and citation.find("volume") is None and "journal" not in citation.attrib.values():
+        if not title and "volume" not in fields and "journal" not in citation.attrib.values():
             reference.title, reference.venue = source, None
-        reference.year, reference.year_letter = year_in(first_text(citation, ".//year"))
-        reference.text = text if is_printed else reference_as_text(reference)
+        reference.year, reference.year_letter = year_in(fields.get("year"))
+        reference.text = text or reference_as_text(reference)
+        reference.volume = fields.get("volume") or None
+        pages = "-".join(filter(None, (fields.get("fpage"), fields.get("lpage"))))
+        reference.pages = pages or fields.get("elocation-id") or None
     else:
-        reference = parse_reference(text if is_printed else " ".join(" ".join(citation.itertext()).split()))
+        works = works_in(text or " ".join(" ".join(citation.itertext()).split()), label)
+        if len(works) > 1:
+            return works
+        [reference] = works
     links = [value for link in citation.iter("ext-link") for value in link.attrib.values()]
-    identifiers = [text_of(found) for found in citation.iter("pub-id", "ext-link", "uri", "comment")]
-    reference.doi = printed_doi(" ".join([*identifiers, *links, text if is_printed else ""]))
-    reference.label = text_of(entry.find("label")).strip("[](). ") or None
-    return reference
+    identifiers = list(citation.iter("pub-id", "ext-link", "uri", "comment"))
+    reference.doi = printed_doi(" ".join([*map(text_of, identifiers), *links, text]))
+    reference.pmid = next((text_of(each) for each in identifiers if each.get("pub-id-type") == "pmid"), None)
+    return [reference]

@@ -17,6 +17,7 @@ from fieldrank.etl.fulltext.superscripts import LOWER
 LONGEST_RANGE = 50
 MOST_MARKERS = 100_000
 Finder = Callable[[str], Iterator[Marker]]
+Labels = Mapping[str, Sequence[int]]
 
 _DASH = r"[-‐‑‒–—−]{1,2}"
 _ITEM = rf"\d{{1,4}}(?: ?{_DASH} ?\d{{1,4}})?"
@@ -41,6 +42,10 @@ _FLATTENED = re.compile(
 )
 _SPELLED = re.compile(rf"\b[Rr]ef(?:erence)?s?\.? ({_LIST})\b")
 _ALPHABETIC = re.compile(r"\[([^\[\]]{2,400})\]")
+_LETTERED = re.compile(
+    rf"[\[(]((?:\d{{1,4}}[a-z]?)(?:(?:, ?|{_DASH})(?:\d{{1,4}}[a-z]?|[a-z])){{0,60}})[\])]"
+)
+_LETTERED_ITEM = re.compile(rf"(\d*)([a-z]?)(?:{_DASH}(\d*)([a-z]?))?")
 _BETWEEN_LABELS = re.compile(r";|,(?! \d{4})|\b(?:see|also|cf\.|e\.g\.) ")
 
 _NOT_CITING = {
@@ -56,17 +61,17 @@ _NOT_CITING = {
 
 def find_markers(texts: Sequence[str], references: Sequence[Reference]) -> list[list[Marker]]:
     """The markers of each text."""
-    labels = {_label_key(entry.label): number for number, entry in enumerate(references) if entry.label}
+    labels = labels_of(references)
     by_name = _apply([AuthorYearIndex(references).markers], texts)
     if labels and not any(map(str.isdigit, labels)):
         return list(map(_combined, _apply([partial(_alphabetic, labels)], texts), by_name))
-    numbers = labels or {str(number + 1): number for number in range(len(references))}
+    numbers = labels or {str(number + 1): [number] for number in range(len(references))}
     # Bare numbers could mean anything where the list has none, so only brackets count there.
     styles = [_BRACKETS, _PARENTHESES, _RAISED, _FLATTENED] if labels else [_BRACKETS]
-    found = [
-        _apply([partial(_numeric, style, numbers), partial(_numeric, _SPELLED, numbers)], texts)
-        for style in styles
-    ]
+    beside: list[Finder] = [partial(_numeric, _SPELLED, numbers)]
+    if any(len(works) > 1 for works in labels.values()):
+        beside.append(partial(_lettered, labels))
+    found = [_apply([partial(_numeric, style, numbers), *beside], texts) for style in styles]
     # Equations, footnotes and affiliations are numbered too, but rarely in square brackets.
     if _references_named(found[0]) > max(len(references) / 2, _references_named(by_name)):
         return found[0]
@@ -78,9 +83,46 @@ def require_few_markers(count: int) -> None:
         raise InputError(f"it has more than {MOST_MARKERS:,} citation markers, which is the limit")
 
 
-def numbers_in(text: str) -> list[int]:
-    """The numbers of a marker such as `[3, 5-7]`, or none if the text is something else."""
-    return _numbers(text) if _WHOLE_LIST.fullmatch(text) else []
+def labels_of(references: Sequence[Reference]) -> Labels:
+    """The references that each label names. `1` names those of `1a` and `1b`."""
+    labels: dict[str, list[int]] = {}
+    for number, reference in enumerate(references):
+        if label := _label_key(reference.label or ""):
+            labels[label] = [number]
+            if re.fullmatch(r"\d+[a-z]", label):
+                labels.setdefault(label[:-1], []).append(number)
+    return labels
+
+
+def named_by_numbers(text: str, labels: Labels) -> list[int]:
+    """The references of a marker such as `[3, 5-7]` or `1b`. None unless the list has all of them."""
+    if _WHOLE_LIST.fullmatch(text):
+        names = list(map(str, _numbers(text)))
+    else:
+        names = (
+            _lettered_labels(found[1]) if (found := _LETTERED.fullmatch(f"[{text.strip('[]()')}]")) else []
+        )
+    return [number for name in names for number in labels[name]] if all(map(labels.get, names)) else []
+
+
+def _lettered_labels(text: str) -> list[str]:
+    """`1a-c,e, 4` holds 1a, 1b, 1c, 1e and 4."""
+    names, number = [], ""
+    for item in text.split(","):
+        if not (found := _LETTERED_ITEM.fullmatch(item.strip())):
+            return []
+        number, first, last = found[1] or number, found[2], found[4] or found[2]
+        if first:
+            names += [number + chr(letter) for letter in range(ord(first), ord(last) + 1)]
+        else:
+            names += map(str, _numbers(item))
+    return names
+
+
+def _lettered(labels: Labels, text: str) -> Iterator[Marker]:
+    for match in _LETTERED.finditer(text):
+        if re.search("[a-z]", match[1]):
+            yield from (Marker(*match.span(), number) for number in named_by_numbers(match[1], labels))
 
 
 def _numbers(text: str) -> list[int]:
@@ -94,19 +136,21 @@ def _numbers(text: str) -> list[int]:
     return numbers
 
 
-def _numeric(style: re.Pattern[str], labels: Mapping[str, int], text: str) -> Iterator[Marker]:
+def _numeric(style: re.Pattern[str], labels: Labels, text: str) -> Iterator[Marker]:
     for match in style.finditer(text):
         numbers = _numbers(match[1])
         cited = [labels[str(number)] for number in numbers if str(number) in labels]
         is_list = len(cited) == len(numbers) or (style is _BRACKETS and 0 not in numbers and len(cited) > 1)
         if is_list and not _NOT_CITING[style].search(text[max(match.start() - 12, 0) : match.start()]):
-            yield from (Marker(*match.span(), reference) for reference in cited)
+            yield from (Marker(*match.span(), reference) for works in cited for reference in works)
 
 
-def _alphabetic(labels: Mapping[str, int], text: str) -> Iterator[Marker]:
+def _alphabetic(labels: Labels, text: str) -> Iterator[Marker]:
     for match in _ALPHABETIC.finditer(text):
         items = [match[1]] if _label_key(match[1]) in labels else _BETWEEN_LABELS.split(match[1])
-        yield from (Marker(*match.span(), labels[item]) for item in map(_label_key, items) if item in labels)
+        yield from (
+            Marker(*match.span(), each) for item in items for each in labels.get(_label_key(item), ())
+        )
 
 
 def _combined(by_label: list[Marker], by_name: list[Marker]) -> list[Marker]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.fulltext.document import Marker, Paragraph, Reference
+from fieldrank.etl.fulltext.document import Kind, Marker, Paragraph, Reference
 from fieldrank.etl.fulltext.markers import find_markers, require_few_markers
 from fieldrank.etl.fulltext.sentences import split_sentences
 
@@ -16,6 +16,7 @@ class Passage(NamedTuple):
     section: int
     text: str
     markers: Sequence[Marker] = ()
+    kind: Kind = "prose"
 
 
 def require_few_references(count: int) -> None:
@@ -30,7 +31,7 @@ def paragraphs_of(passages: Sequence[Passage], references: Sequence[Reference]) 
         markers = list(find_markers([passage.text for passage in passages], references))
     require_few_markers(sum(map(len, markers)))
     return [
-        Paragraph(passage.heading, passage.section, split_sentences(passage.text, found))
+        Paragraph(passage.heading, passage.section, split_sentences(passage.text, found), passage.kind)
         for passage, found in zip(passages, markers, strict=True)
         if passage.text
     ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from fieldrank.etl.fulltext.document import Kind
 from fieldrank.etl.fulltext.lines import CAPTION, Joiner, Line, usual_size, usual_spacing
 from fieldrank.etl.fulltext.passages import Passage
 from fieldrank.etl.fulltext.sections import Outline
@@ -29,7 +30,7 @@ def passages_of(lines: Sequence[Line], join: Joiner) -> list[Passage]:
         _NUMBER.match(line.text) and _STANDARD.fullmatch(_unnumbered(line.text)) for line in lines
     )
     outline = Outline()
-    paragraphs: list[tuple[str, int, list[Line]]] = []
+    paragraphs: list[tuple[str, int, list[Line], Kind]] = []
     open_paragraphs: dict[bool, list[Line]] = {}
     previous, in_caption = None, False
     for line in lines:
@@ -53,10 +54,13 @@ def passages_of(lines: Sequence[Line], join: Joiner) -> list[Passage]:
             paragraph = open_paragraphs.get(is_body)
             if not paragraph or _breaks(paragraph[-1], line, spacing, width) or not (is_body or is_next):
                 paragraph = open_paragraphs[is_body] = []
-                paragraphs.append((outline.heading, outline.section, paragraph))
+                kind: Kind = "caption" if in_caption else "note" if line.size < 0.85 * size else "prose"
+                paragraphs.append((outline.heading, outline.section, paragraph, kind))
             paragraph.append(line)
         previous = line
-    return [Passage(heading, section, join(own).strip()) for heading, section, own in paragraphs]
+    return [
+        Passage(heading, section, join(own).strip(), (), kind) for heading, section, own, kind in paragraphs
+    ]
 
 
 def _style(line: Line) -> tuple[float, bool, bool]:

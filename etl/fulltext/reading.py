@@ -5,11 +5,13 @@ from contextlib import closing
 from pathlib import Path
 
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.files import members
+from fieldrank.etl.files import Member, members
 from fieldrank.etl.fulltext.document import Document
 from fieldrank.etl.fulltext.jats import read_jats
+from fieldrank.etl.fulltext.list_entries import drop_stray_dois
 from fieldrank.etl.fulltext.pdf import read_pdf
 from fieldrank.etl.fulltext.plain_text import read_plain_text
+from fieldrank.etl.fulltext.reference_strings import parser_from
 from fieldrank.etl.fulltext.tei import read_tei
 from fieldrank.etl.fulltext.xml_text import parse_xml
 
@@ -19,10 +21,19 @@ MOST_TEXT_BYTES = 30 << 20
 _PDF = re.compile(rb"%PDF-\d")
 # The second form is UTF-16.
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[?!]|[\w:.-]+[\s>/])|\xff\xfe<\0|\xfe\xff\0<")
+_ARTICLE = re.compile(rb"(?s)<(?:\w+:)?(?:TEI[\s>]|article[\s>][^<]*(?:<[^<]*){0,20}?<(?:\w+:)?front[\s>])")
 
 
-def read_document(path: Path) -> Document:
-    """Raises an `InputError` that names the file and the cause."""
+def is_paper(member: Member) -> bool:
+    """Whether it begins like a PDF, a JATS article or TEI. Nothing tells a paper in plain text."""
+    head = member.peek(1 << 14)
+    return not member.in_archive and bool(
+        _PDF.search(head[:1024]) or (_XML.match(head) and _ARTICLE.search(head))
+    )
+
+
+def read_document(path: Path, models: Path | None = None) -> Document:
+    """Raises an `InputError` that names the file and the cause. `models` may hold a reference parser."""
     with closing(members(path)) as files:
         member = next(files, None)
         if member is None or member.in_archive:
@@ -32,12 +43,14 @@ def read_document(path: Path) -> Document:
         content = member.read(limit + 1)
     if len(content) > limit:
         raise InputError(f"{path} is larger than {limit >> 20} MB, which is the limit for its format.")
-    try:
-        if is_pdf:
-            return read_pdf(content)
-        return _read_xml(content) if _XML.match(content) else _read_text(content)
-    except InputError as error:
-        raise InputError(f"{path}: {error}.") from error
+    read = read_pdf if is_pdf else _read_xml if _XML.match(content) else _read_text
+    with parser_from(models):
+        try:
+            document = read(content)
+        except InputError as error:
+            raise InputError(f"{path}: {error}.") from error
+    drop_stray_dois(document)
+    return document
 
 
 def _read_xml(content: bytes) -> Document:

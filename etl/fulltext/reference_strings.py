@@ -1,7 +1,9 @@
 """A printed reference to its fields, by a linear-chain conditional random field (CRF) over its words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -9,8 +11,10 @@ from pathlib import Path
 import pycrfsuite
 
 from fieldrank.etl.doi import normalize_doi
+from fieldrank.etl.errors import InputError
 from fieldrank.etl.fulltext.document import Reference
 from fieldrank.etl.fulltext.name_lists import split_names
+from fieldrank.etl.fulltext.strict_styles import fields_by_style
 
 MODEL = Path(__file__).with_name("reference_strings.crfsuite")
 LONGEST_REFERENCE = 4000
@@ -22,6 +26,7 @@ AFTER_TITLE = "+"
 WORD = re.compile(r"[^\W\d_]+|\d+")
 _YEAR = re.compile(r"(?<![\d/])(?<!\d\.)(1[5-9]\d\d|20\d\d)(?!\d)([a-z]\b)?")
 _LINK = re.compile(r"(?:https?://|www\.|\b10\.\d{4,5}/)\S+")
+_PAGES = re.compile(r"\b[A-Za-z]{0,2}\d+(?: ?[-–—]+ ?[A-Za-z]?\d+)?")
 _PUNCTUATION = str.maketrans("‐‑‒–—−“”„«»‘’`", '------"""""\'\'\'')
 _MONTHS = r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
 _KINDS = re.compile(
@@ -33,11 +38,29 @@ _KINDS = re.compile(
 )
 
 
+_retrained: ContextVar[pycrfsuite.Tagger | None] = ContextVar("retrained", default=None)
+
+
+@contextmanager
+def parser_from(models: Path | None) -> Iterator[None]:
+    """Within the block, references are parsed by the model in this folder, if it holds one."""
+    token = _retrained.set(
+        open_tagger(models / MODEL.name) if models and (models / MODEL.name).exists() else None
+    )
+    try:
+        yield
+    finally:
+        _retrained.reset(token)
+
+
 def parse_reference(text: str, label: str | None = None) -> Reference:
     if len(text) > LONGEST_REFERENCE:
         text = f"{text[: LONGEST_REFERENCE // 2]} … {text[-LONGEST_REFERENCE // 2 :]}"
-    fields = fields_of(text, label_words(text))
+    fields = fields_by_style(text) or fields_of(text, label_words(text))
     year = _YEAR.search(fields.get("date", "")) or _YEAR.search(_LINK.sub("", text))
+    # The model may take `4(2):11-29` for a volume.
+    volume, _, rest = fields.get("volume", "").partition(":")
+    number, pages = re.search(r"\d+", volume), _PAGES.search(fields.get("pages", rest))
     return Reference(
         text,
         label,
@@ -47,6 +70,8 @@ def parse_reference(text: str, label: str | None = None) -> Reference:
         year_letter=(year[2] or "") if year else "",
         venue=fields.get("venue"),
         doi=printed_doi(text),
+        volume=number[0] if number else None,
+        pages=re.sub(" ?[-–—]+ ?", "-", pages[0]) if pages else None,
     )
 
 
@@ -58,11 +83,15 @@ def printed_doi(text: str) -> str | None:
 
 def label_words(text: str, tagger: pycrfsuite.Tagger | None = None) -> list[str]:
     """The field of each `WORD` in the text, by the shipped model unless another is given."""
-    states = (tagger or _shipped_tagger()).tag(features(text))
+    states = (tagger or _retrained.get() or _shipped_tagger()).tag(features(text))
     return [state.removesuffix(AFTER_TITLE) for state in states]
 
 
 def open_tagger(model: Path) -> pycrfsuite.Tagger:
+    # CRFsuite trusts the sizes in a file, and would crash on one that is cut short.
+    with model.open("rb") as file:
+        if file.read(8) != b"lCRF" + model.stat().st_size.to_bytes(4, "little"):
+            raise InputError(f"{model} is damaged, or no reference parser. Train it again.")
     tagger = pycrfsuite.Tagger()
     tagger.open(str(model))
     return tagger

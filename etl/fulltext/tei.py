@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from fieldrank.etl.fulltext.document import Document, Name, Reference
+from fieldrank.etl.fulltext.document import Document, Kind, Name, Reference
+from fieldrank.etl.fulltext.linked_markers import LinkChecker
 from fieldrank.etl.fulltext.passages import Passage, paragraphs_of, require_few_references
 from fieldrank.etl.fulltext.reference_strings import printed_doi
 from fieldrank.etl.fulltext.sections import CONCLUSION, Outline, named_section
@@ -28,9 +29,12 @@ def read_tei(root: Element) -> Document:
     entries = root.findall("text//listBibl/biblStruct")
     require_few_references(len(entries))
     index = {f"#{entry.get(_XML_ID)}": number for number, entry in enumerate(entries)}
+    references = list(map(_reference, entries))
+    checker = LinkChecker(references)
 
     def cited_by(element: Element) -> list[int]:
-        return [index[target] for target in element.get("target", "").split() if target in index]
+        cited = [index[target] for target in element.get("target", "").split() if target in index]
+        return checker.cited(text_of(element), cited) if cited else []
 
     def passages() -> Iterator[Passage]:
         outline = Outline()
@@ -40,7 +44,7 @@ def read_tei(root: Element) -> Document:
                 text, markers = running_text(element, ("formula", "p"), cited_by)
                 if element.tag != "head":
                     section = CONCLUSION if part.tag == "back" else outline.section
-                    yield Passage(outline.heading, section, text, with_ranges(text, markers))
+                    yield Passage(outline.heading, section, text, with_ranges(text, markers), _kind(element))
                 elif element.getparent().tag == "div" and part.tag != "abstract":
                     # GROBID does not nest sections, so only a number or a keyword tells a main one.
                     is_main = re.fullmatch(r"\w+\.?", element.get("n", "")) if is_numbered else None
@@ -48,9 +52,15 @@ def read_tei(root: Element) -> Document:
                     outline.enter(text, is_main=bool(is_main) or is_named)
 
     document = _header(root)
-    document.references = list(map(_reference, entries))
-    document.paragraphs = paragraphs_of(list(passages()), document.references)
+    document.references = references
+    document.paragraphs = paragraphs_of(list(passages()), references)
+    document.notes = checker.notes
     return document
+
+
+def _kind(element: Element) -> Kind:
+    around = {each.tag for each in element.iterancestors()}
+    return "caption" if "figure" in around else "note" if "note" in around else "prose"
 
 
 def _header(root: Element) -> Document:
@@ -93,6 +103,9 @@ def _reference(entry: Element) -> Reference:
     people = entry.findall("analytic/author/persName") or entry.findall("monogr/author/persName")
     dates = " ".join(f"{text_of(date)} {date.get('when', '')}" for date in entry.iterfind("monogr//date"))
     year, letter = year_in(dates)
+    printed = first_text(entry, "note[@type='raw_reference']") or ""
+    found_doi = first_text(entry, ".//idno[@type='DOI']", ".//idno[@type='doi']") or ""
+    pages = entry.xpath("monogr//biblScope[@unit='page']/@*[name()='from' or name()='to']")
     reference = Reference(
         "",
         title=title,
@@ -100,7 +113,12 @@ def _reference(entry: Element) -> Reference:
         year=year,
         year_letter=letter,
         venue=venue,
-        doi=printed_doi(first_text(entry, ".//idno[@type='DOI']", ".//idno[@type='doi']") or ""),
+        # GROBID may have looked its DOI up, and found another work's.
+        doi=printed_doi(found_doi if found_doi in printed.replace(" ", "") else printed)
+        or printed_doi(found_doi),
+        volume=first_text(entry, "monogr//biblScope[@unit='volume']"),
+        pages="-".join(pages) or first_text(entry, "monogr//biblScope[@unit='page']"),
+        pmid=first_text(entry, ".//idno[@type='PMID']"),
     )
-    reference.text = first_text(entry, "note[@type='raw_reference']") or reference_as_text(reference)
+    reference.text = printed or reference_as_text(reference)
     return reference

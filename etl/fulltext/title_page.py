@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from fieldrank.etl.fulltext.addresses import authors_with_addresses
 from fieldrank.etl.fulltext.byline import read_byline
 from fieldrank.etl.fulltext.document import Document
 from fieldrank.etl.fulltext.imprint import read_imprint
 from fieldrank.etl.fulltext.lines import Joiner, Line
 from fieldrank.etl.fulltext.title import bare_title, find_title
-from fieldrank.etl.records import Author
 
 _COVER_SHEET = re.compile(
     r"(?i:repository|\beprints\b|research online|to cite this version|researchgate\.net)"
@@ -26,7 +26,7 @@ def read_title_page(lines: Sequence[Line], first_page: str, join: Joiner) -> tup
         return document, 0
     document.title = bare_title(join(page[start:end])) or None
     names, count = read_byline(page[end:])
-    document.authors = [Author(name) for name in names]
+    document.authors = authors_with_addresses(names, page[end : end + count], page[end + count :], join)
     # A column at the side, or a first column, may come before the title in reading order.
     is_first = sum(len(line.text) for line in page[:start]) < 1500
     return document, skipped + (end + count) * is_first

@@ -31,7 +31,8 @@ def parse_xml(content: bytes) -> Element:
     except etree.XMLSyntaxError as error:
         raise InputError(f"the XML is damaged, cut short or too deeply nested: {error.msg}") from error
     for element in root.iter(etree.Element):
-        element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
+        if not (tag := element.tag).isalpha() and (":" in tag or "}" in tag):
+            element.tag = tag.rpartition("}")[2].rpartition(":")[2]
     for parent in {entity.getparent() for entity in root.iter(etree.Entity)}:
         _spell_entities(parent)
     return root
@@ -53,7 +54,13 @@ def _spell_entities(parent: Element) -> None:
 
 
 def text_of(element: Element | None, without: Collection[str] = ()) -> str:
-    return "" if element is None else running_text(element, without, lambda _: ())[0]
+    if element is None:
+        return ""
+    if not len(element):
+        return " ".join((element.text or "").split())
+    if without:
+        return running_text(element, without, lambda _: ())[0]
+    return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
 
 
 def first_text(element: Element, *paths: str) -> str | None:
@@ -79,7 +86,10 @@ def running_text(
 
     def add(text: str | None) -> None:
         nonlocal length
-        text = re.sub(r"\s+", " ", text or "")
+        if not text:
+            return
+        if "  " in text or not text.isprintable():
+            text = re.sub(r"\s+", " ", text)
         if text := text.lstrip() if not pieces or pieces[-1].endswith(" ") else text:
             pieces.append(text)
             length += len(text)

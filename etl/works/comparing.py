@@ -9,7 +9,7 @@ from fieldrank.etl.names import fold
 from fieldrank.etl.records import NOTICE, PEER_REVIEW
 from fieldrank.etl.works import venues
 from fieldrank.etl.works.titles import DISTINCTIVE_LETTERS, Likeness, are_unrelated, likeness, title_key
-from fieldrank.etl.works.work import Work
+from fieldrank.etl.works.work import TEXT_OF, Work
 
 PREPRINT_YEARS = 5
 _ARTICLE_NUMBER_DIGITS = 4
@@ -37,6 +37,8 @@ class Verdict(NamedTuple):
 
 def compare(one: Work, other: Work) -> Verdict | None:
     """None where nothing suggests one work. The order of the two does not matter."""
+    if one.key == TEXT_OF + other.key or other.key == TEXT_OF + one.key:
+        return Verdict(Strength.ID, "its full text")
     pair = _Pair(one, other)
     if shared := one.names & other.names:
         return _by_id(pair, min(shared, key=lambda name: (not name.startswith("doi:"), name)))

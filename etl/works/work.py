@@ -9,6 +9,8 @@ from fieldrank.etl.names import person_key
 from fieldrank.etl.works.titles import title_key
 
 ARXIV_DOI = "doi:10.48550/arxiv."
+TEXT_OF = "fulltext:text-of:"
+"""Before a record's key, it makes that of the record which holds what the paper's full text adds."""
 _PREPRINT_DOI = re.compile(
     r"doi:10\.(?:48550/|1101/\d|21203/|2139/|20944/|3123[45]/|31219/|31730/|35542/|26434/|36227/|22541/|64898/)"
 )
