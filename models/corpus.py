@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
@@ -64,6 +65,13 @@ class Corpus:
         starts[self.citing[lasts] + 1] = lasts + 1
         starts[self.citing[-1:] + 1] = len(self.citing)
         return np.maximum.accumulate(starts)
+
+    @cached_property
+    def wrote(self) -> sparse.csr_array:
+        """A row for each author, with 1 in the column of each of their papers."""
+        own = self.authorship
+        ones = np.ones(len(own.paper), np.float32)
+        return sparse.csr_array((ones, (own.author, own.paper)), (own.authors, self.papers))
 
     def received(self, values: Floats | Mask | None = None) -> Floats:
         """For each paper, the sum of one value for each citation to it, or else their number."""

@@ -7,6 +7,7 @@ import numpy as np
 from fieldrank.models.cohorts import ages, present_of
 from fieldrank.models.compiling import compiled
 from fieldrank.models.corpus import Corpus, Floats, Ints, Mask
+from fieldrank.models.ties import Ties, discounts, ties
 
 LASTING_YEARS = 10
 UNVOUCHED = 0.25
@@ -37,20 +38,20 @@ def influence(corpus: Corpus) -> Floats:
     give the rules. Each citation adds its weight over the benchmark, so scores are never negative, and a
     paper that only its authors cite gets 0.
     """
-    found = evidence(corpus)
+    found = evidence(corpus, ties(corpus))
     return found.totals / found.benchmarks
 
 
-def evidence(corpus: Corpus) -> Evidence:
+def evidence(corpus: Corpus, tied: Ties) -> Evidence:
     """A capped benchmark is at most that of all years together.
 
     A corpus that cites mostly cited-only works is one field cut out of its literature, so it gets the cap.
     """
     age, is_vouched, records = ages(corpus), vouched(corpus), corpus.records
-    weights = citation_weights(corpus, age, is_vouched)
+    weights = citation_weights(corpus, age, is_vouched, tied)
     totals, variances = corpus.received(weights), corpus.received(weights**2)
     yearly = benchmarks(totals, age, records)
-    capped = np.minimum(yearly, _benchmark(totals[records]))
+    capped = np.minimum(yearly, benchmark(totals[records]))
     chosen = capped if is_cut_out(corpus) else yearly
     return Evidence(totals, variances, chosen, capped, age, is_vouched, present_of(corpus))
 
@@ -59,17 +60,19 @@ def is_cut_out(corpus: Corpus) -> bool:
     return bool(2 * np.count_nonzero(corpus.records[corpus.cited]) < len(corpus.cited))
 
 
-def citation_weights(corpus: Corpus, age: Ints, is_vouched: Mask) -> Floats:
+def citation_weights(corpus: Corpus, age: Ints, is_vouched: Mask, tied: Ties) -> Floats:
     """√(1 + years since the cited paper, up to 10) / k, or 0 for a self-citation.
 
     It is the k-th time that one of the citing authors cites this paper, so twenty papers by one group
     count as under four. The weight is a quarter of that while nobody else has cited the citing paper or
-    any of its authors, so that papers under invented names count little too.
+    any of its authors, so that papers under invented names count little too. It is discounted further where
+    the two teams are `tied`, so that a ring gains little by trading citations.
     """
     gaps = (age[corpus.cited] - age[corpus.citing]).clip(0, LASTING_YEARS)
     weights = np.sqrt(1.0 + np.arange(LASTING_YEARS + 1))[gaps]
     weights /= repeats(corpus, age)
     weights *= np.where(is_vouched, 1, UNVOUCHED)[corpus.citing]
+    weights *= discounts(corpus, tied)
     weights[corpus.self_citations] = 0
     return weights
 
@@ -85,15 +88,21 @@ def benchmarks(totals: Floats, age: Ints, records: Mask) -> Floats:
     by_age = totals[records][np.argsort(age[records], kind="stable")]
     found = np.zeros(len(sizes))
     for cohort in np.flatnonzero(np.bincount(age)).tolist():
-        for reach in range(len(sizes)):
-            peers = by_age[starts[max(cohort - reach, 0)] : starts[min(cohort + reach + 1, len(sizes))]]
-            if len(peers) >= SMALLEST_COHORT:
-                break
-        found[cohort] = _benchmark(peers)
+        first, last = peer_ages(sizes, cohort)
+        found[cohort] = benchmark(by_age[starts[first] : starts[last + 1]])
     return found[age]
 
 
-def _benchmark(totals: Floats) -> float:
+def peer_ages(sizes: Ints, cohort: int) -> tuple[int, int]:
+    """The first and the last age that set a cohort's benchmark, from the number of records of each age."""
+    for reach in range(len(sizes)):
+        first, last = max(cohort - reach, 0), min(cohort + reach, len(sizes) - 1)
+        if sizes[first : last + 1].sum() >= SMALLEST_COHORT:
+            break
+    return first, last
+
+
+def benchmark(totals: Floats) -> float:
     best = max(round(BEST_SHARE * len(totals)), 1)
     return float(np.sort(totals)[-best:].sum()) / best + PRIOR
 

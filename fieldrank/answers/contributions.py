@@ -1,4 +1,4 @@
-"""What each citation adds to a stored score, worked out from the citing papers alone."""
+"""What each citation adds to a stored score, worked out from the citing papers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ import numpy as np
 from fieldrank.graphdb import export
 from fieldrank.graphdb.export import Nodes, positions
 from fieldrank.graphdb.rankings import Ranking
-from fieldrank.models.cohorts import age_at
-from fieldrank.models.corpus import Corpus, Floats, Ints, Mask
+from fieldrank.models.corpus import Corpus, Floats, Ints
 from fieldrank.models.influence import citation_weights
 from fieldrank.models.phocus.propagation import contributions
+from fieldrank.models.ties import Ties
 from fieldrank.ranking.influence import weighed
 from fieldrank.ranking.scope import Scope
 from fieldrank.workspace import Workspace
@@ -28,8 +28,7 @@ class Citers:
     ranking: Ranking
 
     def stored(self, detail: str = "") -> Floats:
-        name = f"{self.ranking.property}_{detail}" if detail else self.ranking.property
-        return export.numbers(self.scope.graph, self.scope.nodes, name)
+        return self.scope.scores(self.ranking, detail)
 
 
 @dataclass(frozen=True)
@@ -61,23 +60,15 @@ def _phocus(near: Citers) -> Floats:
 
 
 def _influence(near: Citers) -> Floats:
-    corpus = near.corpus
-    weights = citation_weights(corpus, *_ages_and_vouched(near))
+    corpus, whole = near.corpus, weighed(near.scope.workspace)
+    places, found = positions(near.scope.nodes, whole.nodes), whole.evidence
+    first, second = (positions(end, near.scope.author_nodes) for end in whole.ties[:2])
+    inside = (first >= 0) & (second >= 0)
+    tied = Ties(first[inside], second[inside], whole.ties.strengths[inside])
+    weights = citation_weights(corpus, found.ages[places], found.vouched[places], tied)
     totals = corpus.received(weights)[corpus.cited]
     return np.divide(
         weights * near.stored()[corpus.cited], totals, out=np.zeros(len(totals)), where=totals > 0
-    )
-
-
-def _ages_and_vouched(near: Citers) -> tuple[Ints, Mask]:
-    if near.ranking.field:
-        # The citers outside the field hold none of its properties.
-        whole = weighed(near.scope.workspace)
-        places = positions(near.scope.nodes, whole.nodes)
-        return whole.evidence.ages[places], whole.evidence.vouched[places]
-    dated, estimated = age_at(near.corpus.years, near.ranking.parameters["present"]), near.stored("age")
-    return np.where(np.isnan(estimated), dated, estimated).astype(np.int16), np.isnan(
-        near.stored("unvouched")
     )
 
 
@@ -101,8 +92,9 @@ RULES = {
     ),
     "influence": Rule(
         _influence,
-        "A citation counts more the later it comes, less each time the same authors repeat it, and nothing "
-        "if it is a self-citation. The sum is divided by that of the best papers of the same year.",
+        "A citation counts more the later it comes, less each time the same authors repeat it or where "
+        "its authors and the paper's cite each other unusually widely, and nothing if it is a self-citation. "
+        "The sum is divided by that of the best papers of the same year.",
         needs_listed_citers=True,
         sees_whole_corpus=True,
     ),

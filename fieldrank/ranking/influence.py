@@ -9,8 +9,9 @@ from fieldrank.graphdb import records
 from fieldrank.graphdb.export import Nodes, positions
 from fieldrank.graphdb.schema import CITES
 from fieldrank.models.belonging import belonging
-from fieldrank.models.corpus import UNKNOWN_YEAR, Ints, Mask
+from fieldrank.models.corpus import Ints, Mask
 from fieldrank.models.influence import Evidence, evidence, is_cut_out
+from fieldrank.models.ties import Ties, ties
 from fieldrank.progress import step
 from fieldrank.ranking import score_files
 from fieldrank.ranking.methods import METHODS, UNLISTED_CITERS, Scored
@@ -18,7 +19,10 @@ from fieldrank.ranking.scope import Scope
 from fieldrank.workspace import Workspace
 
 _FILE = "influence-evidence"
-_RULES = f"Citations that share an author are ignored. {UNLISTED_CITERS}"
+_RULES = (
+    "Citations that share an author are ignored, and those between two people who cite each other's work "
+    f"unusually widely count less. {UNLISTED_CITERS}"
+)
 _CAP = "No year sets a higher bar than all years together, or founders would be measured against each other."
 
 
@@ -28,21 +32,17 @@ class Weighed(NamedTuple):
     nodes: Nodes
     listed: Mask
     evidence: Evidence
+    ties: Ties
+    """Between the authors' nodes."""
 
 
 def of_corpus(scope: Scope) -> Scored:
     corpus, found = scope.crediting_corpus, _weigh(scope).evidence
-    # What `explain` could not tell from a paper's citers alone. NaN, the usual case, is not stored.
-    details = {
-        "age": np.where(corpus.years == UNKNOWN_YEAR, found.ages, np.nan),
-        "unvouched": np.where(found.vouched, np.nan, 1),
-    }
     return Scored(
         found.totals / found.benchmarks,
         {"present": found.present},
         [_RULES, *[_CAP] * is_cut_out(corpus)],
-        details,
-        found.variances / found.benchmarks**2,
+        variances=found.variances / found.benchmarks**2,
     )
 
 
@@ -74,16 +74,25 @@ def weighed(workspace: Workspace, until: int | None = None) -> Weighed:
     """The whole corpus up to a year. Without one it is weighed once, and kept until it changes."""
     if until is None and (kept := score_files.read(workspace, _FILE, _version(workspace))):
         nodes, listed, present = (kept.pop(name) for name in ("nodes", "listed", "present"))
-        return Weighed(nodes, listed, Evidence(present=int(present), **kept))
+        tied = Ties(*(kept.pop(name) for name in Ties._fields))
+        return Weighed(nodes, listed, Evidence(present=int(present), **kept), tied)
     with step("Weighing the citations of the whole corpus"):
         return _weigh(Scope(workspace, until=until))
 
 
 def _weigh(scope: Scope) -> Weighed:
     version = _version(scope.workspace)
-    found = Weighed(scope.nodes, scope.listed, evidence(scope.crediting_corpus))
+    corpus, authors = scope.crediting_corpus, scope.author_nodes
+    tied = ties(corpus)
+    of_nodes = Ties(authors[tied.first], authors[tied.second], tied.strengths)
+    found = Weighed(scope.nodes, scope.listed, evidence(corpus, tied), of_nodes)
     if scope.is_everything:
-        arrays = {"nodes": found.nodes, "listed": found.listed, **found.evidence._asdict()}
+        arrays = {
+            "nodes": found.nodes,
+            "listed": found.listed,
+            **found.evidence._asdict(),
+            **of_nodes._asdict(),
+        }
         # A reader may have no right to write in the home.
         with suppress(OSError):
             score_files.write(scope.workspace, _FILE, version, arrays)

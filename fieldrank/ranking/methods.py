@@ -281,7 +281,7 @@ METHODS = {
             "influence",
             "Lasting influence, comparable across years",
             _influence,
-            formula=3,
+            formula=4,
             uses_authors=True,
         ),
         Method(

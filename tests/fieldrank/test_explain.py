@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from fieldrank.answers.explain import explain
+from fieldrank.models.ties import discounts, ties
 from fieldrank.ranking.methods import METHODS
+from fieldrank.ranking.scope import Scope
 
 
 def leaders(cli, kind, *options):
@@ -143,8 +145,14 @@ def test_the_parts_of_influence_are_its_weights_over_the_benchmark(
     demo_workspace, demo_cli, demo_field, field
 ):
     graph = citation_graph(demo_workspace)
-    paper = leaders(demo_cli, "papers", *(["--field", field] if field else []))[0]
-    weights = influence_weights(graph, paper["id"])
+    with Scope(demo_workspace) as scope:
+        corpus, ids = scope.crediting_corpus, np.array(scope.ids)
+    found = discounts(corpus, ties(corpus))
+    kept = dict(zip(zip(ids[corpus.citing], ids[corpus.cited], strict=True), found, strict=True))
+    tied = ids[corpus.cited[(found < 1) & ~corpus.self_citations]]
+    ranked = demo_cli.rows("top", "--all", *(["--field", field] if field else []))
+    paper = next(row for row in ranked if row["id"] in tied)
+    weights = {j: each * kept[j, paper["id"]] for j, each in influence_weights(graph, paper["id"]).items()}
     assert len(set(weights.values())) > 3
     expected = {j: paper["score"] * weight / sum(weights.values()) for j, weight in weights.items()}
     assert parts_by_id(demo_workspace, paper["id"], field, "influence") == pytest.approx(expected)

@@ -1,13 +1,48 @@
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 
 from benchmarks.quality.rankings import planted_percentile
+from benchmarks.quality.rings import choose_rings, planted
+from fieldrank.models import ties
 from fieldrank.models.corpus import Corpus
 from fieldrank.models.evaluation.measures import age_bias
 from fieldrank.models.influence import evidence, influence, is_cut_out
+
+
+def with_rings(corpus, seed, count=6):
+    rng = np.random.default_rng(seed)
+    return planted(corpus, choose_rings(corpus, np.zeros(corpus.papers, int), rng, count), rng)
+
+
+def by_the_rules_of_ties(corpus):
+    authorship = corpus.authorship
+    teams = [set(authorship.author[authorship.paper == paper]) for paper in range(corpus.papers)]
+    pairs = [(a, b) for a, b in zip(corpus.citing, corpus.cited, strict=True) if not teams[a] & teams[b]]
+    papers = Counter(authorship.author)
+    made, received = (Counter(author for pair in pairs for author in teams[pair[end]]) for end in (0, 1))
+    teams, between = [team if len(team) <= ties.LARGEST_TEAM else () for team in teams], defaultdict(list)
+    for citing, cited in pairs:
+        for both in product(teams[citing], teams[cited]):
+            between[both].append((citing, cited))
+
+    def overlap(a, b):
+        return min((len(set(ends)) for ends in zip(*between[a, b], strict=True)), default=1) - 1
+
+    def strength(a, b):
+        forth, back = overlap(a, b), overlap(b, a)
+        chance = (made[a] * received[b] + made[b] * received[a]) / len(pairs)
+        sizes = [max(papers[each] + (made[each] + received[each]) / 20, 5) for each in (a, b)]
+        return (forth + back + 2 * min(forth, back) - 2 * chance) / np.sqrt(np.prod(sizes))
+
+    return {
+        (citing, cited): (0.18 / max([0.18, *(strength(a, b) for a in teams[citing] for b in teams[cited])]))
+        ** 4
+        for citing, cited in pairs
+    }
 
 
 def by_the_rules(corpus):
@@ -16,11 +51,12 @@ def by_the_rules(corpus):
     pairs = sorted(zip(years[corpus.citing], corpus.citing, corpus.cited, strict=True))
     cited_by_others = {cited for _, citing, cited in pairs if not teams[citing] & teams[cited]}
     known = set().union(*(teams[paper] for paper in cited_by_others))
+    kept = by_the_rules_of_ties(corpus)
     times, totals = Counter(), np.zeros(corpus.papers)
     for year, citing, cited in pairs:
         times.update((author, cited) for author in teams[citing])
         if not teams[citing] & teams[cited]:
-            weight = np.sqrt(1 + min(max(year - years[cited], 0), 10))
+            weight = kept[citing, cited] * np.sqrt(1 + min(max(year - years[cited], 0), 10))
             weight /= max((times[author, cited] for author in teams[citing]), default=1)
             totals[cited] += weight if citing in cited_by_others or teams[citing] & known else weight / 4
     scores = []
@@ -32,8 +68,20 @@ def by_the_rules(corpus):
 
 @pytest.mark.parametrize(("seed", "papers"), [(0, 100), (1, 300), (2, 700)])
 def test_it_follows_its_rules(grown, seed, papers):
-    corpus = grown(seed, papers).until(2020)
+    corpus = with_rings(grown(seed, papers).until(2020), seed, papers // 300)
     assert influence(corpus) == pytest.approx(by_the_rules(corpus))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_ties_follow_their_rules_in_blocks_and_leave_large_teams_alone(grown, seed, monkeypatch):
+    corpus = with_rings(grown(seed, 900), seed)
+    monkeypatch.setattr(ties, "_BLOCK", 300)
+    monkeypatch.setattr(ties, "LARGEST_TEAM", 2)
+    others, kept = ~corpus.self_citations, by_the_rules_of_ties(corpus)
+    assert min(kept.values()) < 0.5
+    assert ties.discounts(corpus, ties.ties(corpus))[others] == pytest.approx(list(kept.values()))
+    some = np.arange(corpus.authorship.authors) % 2 == 0
+    assert (ties.overlaps(corpus, some) + ties.overlaps(corpus, ~some) != ties.overlaps(corpus)).nnz == 0
 
 
 def test_self_citations_count_nothing(corpus_of):
@@ -69,8 +117,11 @@ def test_cited_only_works_set_no_benchmark(exported, seed):
     corpus = exported(seed).until(2020)
     thinned = corpus.subset(kept := corpus.records | (np.arange(corpus.papers) % 4 > 0))
     assert is_cut_out(thinned)
-    assert evidence(thinned).benchmarks == pytest.approx(evidence(corpus).benchmarks[kept], rel=1e-12)
-    assert evidence(exported(seed)).present == 2020
+    tied = ties.ties(corpus)
+    assert evidence(thinned, tied).benchmarks == pytest.approx(
+        evidence(corpus, tied).benchmarks[kept], rel=1e-12
+    )
+    assert evidence(exported(seed), tied).present == 2020
 
 
 def test_a_classic_leads_an_export_whose_first_records_are_all_much_cited(corpus_of):
