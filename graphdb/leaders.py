@@ -5,11 +5,28 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from fieldrank.graphdb.connection import Graph, Row
 
 LINKS = {"authors": "WROTE", "organizations": "AFFILIATED_WITH", "venues": "PUBLISHED_IN"}
+
+
+class Limits(NamedTuple):
+    """On the authors or organizations that are listed. None sets no limit."""
+
+    nodes: list[int] | None = None
+    organizations: list[str] | None = None
+    """The ids of which one must be an author's latest affiliation."""
+    started_after: int | None = None
+
+
+class Member(NamedTuple):
+    """Someone who has named an organization as theirs."""
+
+    last_named: int | None
+    stays: bool
+    """Whether it is their latest affiliation, or one that they gave in their last year."""
 
 
 def papers(
@@ -46,10 +63,26 @@ def names_in(byline: str | None) -> list[str]:
     return [author["name"] for author in json.loads(byline or "[]") if author["name"]]
 
 
-def credited(graph: Graph, kind: str, score: str, field: str | None, limit: int) -> list[Row]:
+def credited(graph: Graph, kind: str, score: str, field: str | None, limits: Limits, limit: int) -> list[Row]:
+    given: Row = {"limit": limit, **limits._asdict()}
+    if limits.nodes is not None:
+        return graph.read("top/given_credited", property=score, **given)
     if field:
-        return graph.read("top/field_credited", field=field, link=LINKS[kind], property=score, limit=limit)
-    return graph.read(f"top/corpus_{kind}", score=score, limit=limit)
+        return graph.read("top/field_credited", field=field, link=LINKS[kind], property=score, **given)
+    return graph.read(f"top/corpus_{kind}", score=score, **given)
+
+
+def members(graph: Graph, organization: str) -> dict[int, Member]:
+    return {node: Member(*own) for node, *own in graph.read("top/members", id=organization)[0]["members"]}
+
+
+def of_country(graph: Graph, code: str) -> dict[int, str]:
+    """The ids of its organizations, by their nodes."""
+    return dict(graph.read("top/of_country", country=code)[0]["organizations"])
+
+
+def partners(graph: Graph, organization: str) -> list[int]:
+    return graph.read("top/partners", id=organization)[0]["nodes"]
 
 
 def credited_rows(graph: Graph, nodes: Sequence[int], field: str | None, h_index: str) -> list[Row]:

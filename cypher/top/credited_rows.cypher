@@ -9,6 +9,10 @@ CALL (field) {
 RETURN field_papers, COLLECT {
   UNWIND $nodes AS node
   MATCH (each) WHERE id(each) = node
+  OPTIONAL MATCH (latest:Organization {id: each.organization})
   RETURN {id: coalesce(each.id, each.key), name: each.name, h_index: each[$h_index],
-          papers: COUNT { (each)-[:WROTE|AFFILIATED_WITH|PUBLISHED_IN]-() }}
+          papers: COUNT { (each)-[:WROTE|AFFILIATED_WITH|PUBLISHED_IN]-() },
+          organization: latest.name, organization_id: latest.id, kind: each.kind,
+          country: coalesce(each.country, latest.country),
+          first_year: toIntegerOrNull(each.first_year), last_year: toIntegerOrNull(each.last_year)}
 } AS rows

@@ -1,4 +1,4 @@
-"""The leading papers, authors, organizations and venues."""
+"""The leading papers, authors, organizations, venues and countries."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from fieldrank import fields, lookup
 from fieldrank.answers import rank_intervals
+from fieldrank.answers.eligible import QUIET_YEARS, Eligible, eligible
 from fieldrank.errors import RequestError
 from fieldrank.graphdb import leaders
 from fieldrank.graphdb.connection import Row
@@ -20,7 +21,7 @@ from fieldrank.workspace import Workspace
 if TYPE_CHECKING:
     from fieldrank.ranking.scope import Counting
 
-KINDS = ("papers", *leaders.LINKS)
+KINDS = ("papers", *leaders.LINKS, "countries")
 LEFT_OUT_NOTE = "Retracted papers, front matter, referee reports and notices are left out."
 RECORDS_ONLY_NOTE = "Cited-only works are left out of this table."
 YEARS_NOTE = "Only papers of {} to {} count, with all their later citers."
@@ -29,6 +30,17 @@ _COUNTING = {
     "fractional": "Credit is fractional: a paper's score is shared equally among its authors",
     "position": "Credit is fractional: a paper's k-th author gets 1/k of what its first gets",
     "full": "Counting is full: everyone named on a paper gets its whole score",
+}
+_GOES_WITH = {
+    "organization": ("papers", "authors"),
+    "country": ("authors", "organizations"),
+    "started_after": ("authors",),
+    "former": ("authors",),
+}
+_DETAILS = {
+    "authors": ("h_index", "organization", "organization_id", "country", "first_year", "last_year"),
+    "organizations": ("country", "kind"),
+    "venues": (),
 }
 
 
@@ -49,15 +61,15 @@ class Request:
     """Leave out the cited-only works."""
     topic: str | int | None = None
     """The id or label of a topic of the field or corpus."""
+    country: str | None = None
+    """The ISO code of the country of an organization, or of an author's latest one."""
+    started_after: int | None = None
+    former: bool = False
+    """Keep the authors who have left the organization."""
 
 
 def top(workspace: Workspace, kind: str, request: Request) -> Table:
-    if kind not in KINDS or request.counting not in _COUNTING:
-        raise RequestError(
-            f"The kinds are {', '.join(KINDS)}, and the ways of counting {', '.join(_COUNTING)}."
-        )
-    if request.organization and kind != "papers":
-        raise RequestError(f"{option_name('organization')} goes with the top papers only.")
+    _check(kind, request)
     field = fields.find(workspace, request.field) if request.field else None
     where, within = f" in {field.name}" if field else "", None
     with scores.reading(workspace, None if request.corpus_scores else request.field, request.by) as ranking:
@@ -66,11 +78,12 @@ def top(workspace: Workspace, kind: str, request: Request) -> Table:
 
             topic, nodes = papers_of(workspace, request.topic, request.field)
             where, within = f" on {topic.label}{where}", nodes.tolist()
-        table = (
-            _papers(workspace, request, field, ranking, within)
-            if kind == "papers"
-            else _credited(workspace, kind, request, field, ranking, within)
-        )
+        if kind == "papers":
+            table = _papers(workspace, request, field, ranking, within)
+        elif kind == "countries":
+            table = _countries(workspace, request, ranking, within)
+        else:
+            table = _credited(workspace, kind, request, field, ranking, within)
     table.title = f"Top {table.title}{where}, by {ranking.method}{' (outdated)' * ranking.outdated}"
     table.rows = [row | {"outdated": True} for row in table.rows] if ranking.outdated else table.rows
     table.notes = list(dict.fromkeys([*scores.notes(ranking), *table.notes]))
@@ -83,6 +96,18 @@ def top(workspace: Workspace, kind: str, request: Request) -> Table:
     if request.years:
         table.notes.append(YEARS_NOTE.format(*request.years))
     return table
+
+
+def _check(kind: str, request: Request) -> None:
+    if kind not in KINDS or request.counting not in _COUNTING:
+        raise RequestError(
+            f"The kinds are {', '.join(KINDS)}, and the ways of counting {', '.join(_COUNTING)}."
+        )
+    for name, kinds in _GOES_WITH.items():
+        if getattr(request, name) and kind not in kinds:
+            raise RequestError(f"{option_name(name)} goes with the top {' or '.join(kinds)} only.")
+    if request.former and not request.organization:
+        raise RequestError(f"{option_name('former')} needs {option_name('organization')}.")
 
 
 def _papers(
@@ -163,16 +188,18 @@ def _credited(
     within: list[int] | None,
 ) -> Table:
     graph, name = workspace.graph, field.name if field else None
+    chosen = eligible(graph, kind, request)
     has_other_papers = request.years or request.all_types or name != ranking.field or within is not None
     leaves_works_out = request.records_only and ranking.input.get("cited_only")
     if request.counting != "fractional" or has_other_papers or leaves_works_out:
         from fieldrank.answers.recounting import recounted
 
         most = max(request.limit or _NO_LIMIT, rank_intervals.MOST_RIVALS * ranking.has("error"))
-        counted = recounted(workspace, kind, request, ranking, within, most)
+        counted = recounted(workspace, kind, request, ranking, within, chosen.limits, most)
         first = _leading(lambda limit: counted[:limit], request, ranking)
     else:
-        first = _leading(partial(leaders.credited, graph, kind, ranking.property, name), request, ranking)
+        read = partial(leaders.credited, graph, kind, ranking.property, name, chosen.limits)
+        first = _leading(read, request, ranking)
     nodes = [leader["node"] for leader in first]
     details = leaders.credited_rows(graph, nodes, name, property_name(ranking.field, "h_index"))
     rows = [
@@ -183,22 +210,53 @@ def _credited(
             "name": row["name"],
             "papers": leader.get("papers") or row["papers"],
         }
-        | ({"h_index": row["h_index"]} if kind == "authors" else {})
+        | {column: row[column] for column in _DETAILS[kind]}
+        | (_career(leader["node"], row, chosen, ranking) if kind == "authors" else {})
         for place, (leader, row) in enumerate(zip(first, details, strict=True), 1)
     ]
-    notes = (
-        [_COUNTING[request.counting] + "."]
-        if kind != "venues"
-        else ["A venue gets its papers' whole scores."]
-    )
+    optional = ["h_index", "organization", "country", "kind", "active"]
+    optional += ["status"] * bool(request.organization or request.country or request.started_after)
+    known = [column for column in optional if any(row.get(column) is not None for row in rows)]
+    notes = [*_credit_notes(kind, request, ranking), *chosen.notes]
     if kind == "authors":
-        notes += gaps.authors(ranking.input)
-    if kind == "organizations":
-        through = "An author's share goes to the organizations that the paper names for that author."
-        notes += [*[through] * (request.counting != "full"), *gaps.affiliations(ranking.input)]
-    return _with_intervals(
-        Table(kind, rows, notes, ("rank", "score", "name", "papers", "h_index")), first, ranking
+        notes.append(
+            "organization is the latest affiliation, and active spans a person's papers in the whole corpus."
+            + f" The status is active with a paper in its last {QUIET_YEARS} years." * ("status" in known)
+        )
+    table = Table(kind + chosen.words, rows, notes, ("rank", "score", "name", "papers", *known))
+    return _with_intervals(table, first, ranking)
+
+
+def _career(node: int, author: Row, chosen: Eligible, ranking: Ranking) -> Row:
+    years = dict.fromkeys(str(author[end]) for end in ("first_year", "last_year") if author[end])
+    return {"active": "–".join(years) or None, "status": chosen.status(node, author, ranking.present)}
+
+
+def _countries(workspace: Workspace, request: Request, ranking: Ranking, within: list[int] | None) -> Table:
+    from fieldrank.answers.recounting import countries
+    from fieldrank.ranking.scope import Scope
+
+    with Scope(workspace, request.field) as scope:
+        counted, unplaced = countries(scope, request, ranking, within)
+    first = _leading(lambda limit: counted[:limit], request, ranking)
+    shown = ("score", "country", "papers", "share", "organizations", "leading_organization")
+    rows = [{"rank": place} | {name: leader[name] for name in shown} for place, leader in enumerate(first, 1)]
+    note = (
+        "A country earns through its organizations. share is its part of the score of all countries. "
+        f"{unplaced:.1%} of the organizations' score goes to those whose country is unknown."
     )
+    notes = [*_credit_notes("organizations", request, ranking), note]
+    return _with_intervals(Table("countries", rows, notes, ("rank", *shown)), first, ranking)
+
+
+def _credit_notes(kind: str, request: Request, ranking: Ranking) -> list[str]:
+    if kind == "venues":
+        return ["A venue gets its papers' whole scores."]
+    counting = _COUNTING[request.counting] + "."
+    if kind == "authors":
+        return [counting, *gaps.authors(ranking.input)]
+    through = "An author's share goes to the organizations that the paper names for that author."
+    return [counting, *[through] * (request.counting != "full"), *gaps.affiliations(ranking.input)]
 
 
 def _leading(first: Callable[[int], list[Row]], request: Request, ranking: Ranking) -> list[Row]:

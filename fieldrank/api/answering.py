@@ -18,12 +18,15 @@ from fieldrank.report.report import report
 class Answering(Base):
     def top(
         self,
-        kind: Literal["papers", "authors", "organizations", "venues"] = "papers",
+        kind: Literal["papers", "authors", "organizations", "venues", "countries"] = "papers",
         n: int | None = 10,
         *,
         field: str | None = None,
         by: str | None = None,
         organization: str | None = None,
+        former: bool = False,
+        country: str | None = None,
+        started_after: int | None = None,
         topic: str | int | None = None,
         years: Years = None,
         corpus_scores: bool = False,
@@ -43,6 +46,9 @@ class Answering(Base):
             all_types,
             records_only,
             topic,
+            country,
+            started_after,
+            former,
         )
         return frame(top(self.workspace, kind, request))
 

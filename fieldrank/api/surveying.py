@@ -1,8 +1,9 @@
-"""The API's `topics` and `history`."""
+"""The API's `topics`, `history` and `partners`."""
 
 import pandas as pd
 
 from fieldrank.answers.history import history
+from fieldrank.answers.partners import partners
 from fieldrank.answers.topics import topics
 from fieldrank.api.base import Base, Years, frame, row_limit
 
@@ -22,3 +23,17 @@ class Surveying(Base):
     def history(self, n: int | None = 30, *, field: str | None = None, years: Years = None) -> pd.DataFrame:
         """The founders, the main path in about `n` steps or with None in all, and the key routes."""
         return frame(history(self.workspace, field, years, row_limit(n)))
+
+    def partners(
+        self,
+        organization: str,
+        n: int | None = 10,
+        *,
+        field: str | None = None,
+        country: str | None = None,
+        topic: str | int | None = None,
+        years: Years = None,
+    ) -> dict[str, pd.DataFrame]:
+        """The `partners` that write with it, and the `prospects` that are near it and have not yet."""
+        tables = partners(self.workspace, organization, field, years, row_limit(n), country, topic)
+        return dict(zip(("partners", "prospects"), map(frame, tables), strict=True))

@@ -42,6 +42,10 @@ class YearRange(click.ParamType):
 
 
 field_option = click.option("--field", metavar="NAME", help="A field. The default is the whole corpus.")
+topic_option = click.option(
+    "--topic", metavar="NAME", help="Only this topic's papers, by its id or words of its label."
+)
+country_option = click.option("--country", metavar="CODE", help="Only those in this country, as in DE.")
 METHOD = click.Choice(list(METHODS))
 by_option = click.option("--by", type=METHOD, metavar="METHOD", help="The ranking. The default is influence.")
 methods_option = click.option(

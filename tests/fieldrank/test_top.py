@@ -135,3 +135,57 @@ def test_a_topic_keeps_its_own_papers_and_their_credit(demo_cli, demo_workspace)
     kappa = {row["id"] for row in demo_cli.rows("top", "--organization=Kappa", "--all")}
     both = demo_cli.rows("top", "--organization=Kappa", "--topic=1", "--all")
     assert {row["id"] for row in both} == kappa & {row["id"] for row in own}
+
+
+def person(id, place):
+    return {"_id": id, "name": f"Author {id}", "orgs": [PLACES[each] for each in place.split()]}
+
+
+PLACES = {
+    "utah": "University of Utah, Salt Lake City, USA",
+    "rice": "Rice University, Houston, USA",
+    "bonn": "University of Bonn, Germany",
+    "kyoto": "Kyoto University, Japan",
+}
+CAREERS = {
+    "a": {"year": 2010, "authors": [person("stays", "utah"), person("moves", "utah")]},
+    "b": {
+        "year": 2012,
+        "authors": [person("stops", "utah"), person("both", "bonn utah")],
+        "references": ["a"],
+    },
+    "c": {"year": 2020, "authors": [person("moves", "bonn"), person("stays", "utah")], "references": ["b"]},
+    "d": {"year": 2020, "authors": [person("both", "bonn utah")], "references": ["a"]},
+    "e": {"year": 2020, "authors": [person("young", "rice")], "references": ["a", "b"]},
+    "f": {"year": 2019, "authors": [person("far", "kyoto")]},
+}
+
+
+def test_our_people_our_partners_and_countries(cli, dump):
+    def column(name, *arguments):
+        return {row.get("name", row.get("country")).split()[-1]: row[name] for row in cli.rows(*arguments)}
+
+    cli("run", dump(CAREERS), "--method", "citations")
+    ours = {"stays": "active", "stops": "no paper since 2012", "both": "active, names it too"}
+    for recounted in ([], ["--years", "2000:"]):
+        authors = ("top", "authors", *recounted)
+        assert column("status", *authors, "--organization", "utah") == ours
+        left = {"moves": "left, last named it in 2010"}
+        assert column("status", *authors, "--organization", "utah", "--former") == ours | left
+        assert column("active", *authors, "--country", "de") == {"moves": "2010–2020", "both": "2012–2020"}
+        assert column("active", *authors, "--country=US", "--started-after=2012") == {"young": "2020"}
+        assert column("score", "top", "organizations", "--country=DE", *recounted) == {"Bonn": 0.5}
+    assert "adds the 1 who have left" in cli("top", "authors", "--organization", "utah").stderr
+    assert column("score", "top", "countries") == {"US": 4.5, "DE": 0.5, "JP": 0}
+    assert column("papers", "top", "countries") == {"US": 5, "DE": 3, "JP": 1}
+    assert column("score", "top", "countries", "--counting", "full") == {"US": 5, "DE": 2, "JP": 0}
+    assert "two-letter" in cli("top", "authors", "--country", "Atlantis", fails=True).stderr
+    assert "authors only" in cli("top", "venues", "--started-after", "2000", fails=True).stderr
+
+    bonn, rice, kyoto = cli.rows("partners", "utah")
+    assert (bonn["joint_papers"], bonn["by_shared_staff"], bonn["share"]) == (3, 2, 0.75)
+    assert (bonn["first_year"], bonn["last_year"], bonn["through"]) == (2012, 2020, "Author both")
+    assert (rice["name"], rice["cites_it"], rice["cited_by_it"]) == ("Rice University", 2, 0)
+    assert (kyoto["name"], kyoto["cites_it"]) == ("Kyoto University", 0)
+    assert [row["name"] for row in cli.rows("partners", "utah", "--country=JP")] == ["Kyoto University"]
+    assert cli.rows("partners", "utah", "--years", "2010") == []

@@ -7,22 +7,31 @@ import click
 from fieldrank.cli.options import (
     YearRange,
     by_option,
+    country_option,
     field_option,
     limit_options,
     prints_tables,
     records_only_option,
+    topic_option,
     workspace,
 )
 from fieldrank.table import Table
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["papers", "authors", "organizations", "venues"]), default="papers")
+@click.argument(
+    "kind", type=click.Choice(["papers", "authors", "organizations", "venues", "countries"]), default="papers"
+)
 @field_option
 @by_option
 @limit_options(10, "How many.", "Every row.")
-@click.option("--organization", metavar="NAME", help="Only this organization's papers.")
-@click.option("--topic", metavar="NAME", help="Only this topic's papers, by its id or words of its label.")
+@click.option("--organization", metavar="NAME", help="Only this organization's papers, or its people.")
+@click.option("--former", is_flag=True, help="Keep the people who have left the organization.")
+@country_option
+@click.option(
+    "--started-after", type=click.IntRange(1, 9999), metavar="YEAR", help="Only authors who began later."
+)
+@topic_option
 @click.option("--years", type=YearRange(), help="Only papers of these years, as in 2015:2020.")
 @click.option("--corpus-scores", is_flag=True, help="Order the field by the scores of the whole corpus.")
 @click.option(
@@ -36,7 +45,7 @@ from fieldrank.table import Table
 @records_only_option
 @prints_tables
 def top(kind: str, **request: Any) -> Table:
-    """Print the leading papers, authors, organizations or venues.
+    """Print the leading papers, authors, organizations, venues or countries.
 
     \b
     Example:
