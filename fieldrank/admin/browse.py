@@ -3,17 +3,20 @@
 import os
 import sys
 import webbrowser
+from contextlib import suppress
 from urllib.parse import urlsplit
 
-from fieldrank.graphdb import fields, records
-from fieldrank.graphdb.browser import Pages
+from fieldrank.answers.history import history
+from fieldrank.errors import USER_ERRORS
+from fieldrank.graphdb import browser, rankings
 from fieldrank.graphdb.configuration import HOST
 from fieldrank.progress import log
-from fieldrank.ranking import scores
+from fieldrank.ranking import topics
 from fieldrank.wording import command, either
 from fieldrank.workspace import Workspace
 
 _USUAL_HTTP_PORT = 7474
+_QUICK_PAPERS = 30_000
 
 
 def browse(workspace: Workspace, opens: bool = True) -> str:
@@ -24,7 +27,8 @@ def browse(workspace: Workspace, opens: bool = True) -> str:
     log.info("Sign in as %s, with the NEO4J_PASSWORD that %s gives.", user, command("db env", "env"))
     if server and (ports := server.ports()):
         origin = f"{HOST}:{ports.http}"
-        server.set_guide(_pages(workspace))
+        server.set_guide(pages := browser.pages(graph))
+        _prepare_walks(workspace, pages)
     else:
         showing = either("`fieldrank query NAME --show`", "`show_query(name)`")
         log.info("Your own server has no Fieldrank guide. %s gives queries.", showing)
@@ -35,16 +39,11 @@ def browse(workspace: Workspace, opens: bool = True) -> str:
     return address
 
 
-def _pages(workspace: Workspace) -> Pages:
-    """A page for the corpus and for each field, where they have been ranked."""
-    state = records.state(workspace.graph)
-    if not state or not state.revision or state.changing:
-        return {}
-    names = [None, *(field.name for field in fields.stored(workspace.graph) if field.revision)]
-    return {
-        f"The field {name}" if name else "The whole corpus": {
-            method: ranking.property for method, ranking in ranked.items()
-        }
-        for name in names
-        if (ranked := scores.finished(workspace, name))
-    }
+def _prepare_walks(workspace: Workspace, pages: browser.Pages) -> None:
+    """Makes the topics and main paths that the guide's queries read, where that takes only seconds."""
+    for field in (name or None for name in pages):
+        if rankings.size(workspace.graph, field)["papers"] <= _QUICK_PAPERS:
+            # A field may have no paper that counts, and the database may be in the middle of a change.
+            with suppress(*USER_ERRORS):
+                topics.current(workspace, field)
+                history(workspace, field)

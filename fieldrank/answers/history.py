@@ -1,11 +1,14 @@
 """A field's founders, and the main path from them to today."""
 
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 
 from fieldrank.answers.compare import papers_that_count
 from fieldrank.answers.top import LEFT_OUT_NOTE
+from fieldrank.graphdb import browser
+from fieldrank.graphdb.locks import BusyError
 from fieldrank.graphdb.schema import AUTHOR, PAPER
 from fieldrank.models import main_path
 from fieldrank.models.corpus import Ints
@@ -30,30 +33,36 @@ def history(
     `limit` bounds the main path, and the papers that key routes add.
     """
     with Scope(workspace, field) as scope:
-        kept = papers_that_count(scope, years, "trace")
-        papers, corpus = np.flatnonzero(kept), scope.corpus if kept.all() else scope.corpus.subset(kept)
-        # One group's run of papers, each citing the last, would otherwise outnumber all other chains.
-        has_others = not corpus.self_citations.all()
-        corpus = corpus.with_citations(~corpus.self_citations) if has_others else corpus
-        with step("Counting the chains of citations"):
-            forward = main_path.acyclic(corpus)
-            routes, founders = main_path.routes(forward, KEY_ROUTES), main_path.founders(corpus, FOUNDERS)
-        main = main_path.abridged(forward, routes.main, limit or len(routes.main))
-        citations, key = corpus.received(), {paper for route in routes.key for paper in route}
-        branches = sorted(key - set(routes.main), key=lambda paper: (-citations[paper], paper))
-        roles = {"founder": founders.tolist(), "main path": main, "key route": branches[:limit]}
-        steps = {paper: place for place, paper in enumerate(main, 1)}
-        listed = sorted(
-            {paper for own in roles.values() for paper in own},
-            key=lambda paper: (corpus.years[paper], steps.get(paper, 0), -citations[paper], paper),
-        )
-        # A paper of unknown year keeps its place on the path.
-        in_turn = iter(main)
-        listed = [next(in_turn) if paper in steps else paper for paper in listed]
-        described = _described(scope, papers[listed])
-        counts = census.of_papers(scope) | {
-            "authorless_papers": census.records_beside(scope, scope.authorship.paper)
-        }
+        return of_scope(scope, years, limit)
+
+
+def of_scope(scope: Scope, years: tuple[int, int] | None = None, limit: int | None = 30) -> Table:
+    kept = papers_that_count(scope, years, "trace")
+    papers, corpus = np.flatnonzero(kept), scope.corpus if kept.all() else scope.corpus.subset(kept)
+    # One group's run of papers, each citing the last, would otherwise outnumber all other chains.
+    has_others = not corpus.self_citations.all()
+    corpus = corpus.with_citations(~corpus.self_citations) if has_others else corpus
+    with step("Counting the chains of citations"):
+        forward = main_path.acyclic(corpus)
+        routes, founders = main_path.routes(forward, KEY_ROUTES), main_path.founders(corpus, FOUNDERS)
+    main = main_path.abridged(forward, routes.main, limit or len(routes.main))
+    citations, key = corpus.received(), {paper for route in routes.key for paper in route}
+    branches = sorted(key - set(routes.main), key=lambda paper: (-citations[paper], paper))
+    roles = {"founder": founders.tolist(), "main path": main, "key route": branches[:limit]}
+    steps = {paper: place for place, paper in enumerate(main, 1)}
+    listed = sorted(
+        {paper for own in roles.values() for paper in own},
+        key=lambda paper: (corpus.years[paper], steps.get(paper, 0), -citations[paper], paper),
+    )
+    # A paper of unknown year keeps its place on the path.
+    in_turn = iter(main)
+    listed = [next(in_turn) if paper in steps else paper for paper in listed]
+    described = _described(scope, papers[listed])
+    counts = census.of_papers(scope) | {
+        "authorless_papers": census.records_beside(scope, scope.authorship.paper)
+    }
+    if not years:
+        _keep(scope, papers[routes.main])
     ids = {paper: row["id"] for paper, row in zip(listed, described, strict=True)}
     links = sorted({link for chain in (main, *routes.key) for link in pairwise(chain) if link[0] in ids})
     rows = [
@@ -94,8 +103,16 @@ def history(
     return Table(f"History of {scope.field or 'the whole corpus'}", rows, notes, shown + marked)
 
 
+def _keep(scope: Scope, main: Ints) -> None:
+    """Stores the main path for Browser's guide, unless another command is writing."""
+    with suppress(BusyError), scope.workspace.writing(wait=False):
+        browser.keep_main_path(scope.graph, scope.field, scope.texts_of(PAPER, scope.nodes[main], "key"))
+
+
 def _described(scope: Scope, papers: Ints) -> list[dict[str, object]]:
-    rows = scope.reader.values(PAPER, ["id", "year", "title", "doi"], scope.nodes[papers]).to_pylist()
+    rows = scope.reader.values(
+        PAPER, ["id", "source", "year", "title", "doi"], scope.nodes[papers]
+    ).to_pylist()
     signed = papers[np.isin(papers, scope.authorship.paper)]
     first = scope.author_nodes[scope.authorship.author[np.searchsorted(scope.authorship.paper, signed)]]
     nodes, places = np.unique(first, return_inverse=True)

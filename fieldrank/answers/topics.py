@@ -13,7 +13,7 @@ from fieldrank.loading.opening import loaded
 from fieldrank.models.corpus import Floats, Ints, Mask
 from fieldrank.models.topics.growth import growth, periods
 from fieldrank.ranking.current import current
-from fieldrank.ranking.methods import DEFAULT_METHOD
+from fieldrank.ranking.methods import DEFAULT_METHOD, Scored
 from fieldrank.ranking.scope import Scope
 from fieldrank.ranking.storing import settled
 from fieldrank.ranking.topics import current as current_topics
@@ -36,51 +36,56 @@ def topics(
     """`years` chooses the papers that are counted. The topics are those of all years."""
     found = lookup.find(loaded(workspace), "organization", organization) if organization else None
     with Scope(workspace, field) as scope:
-        method, chosen = by or DEFAULT_METHOD, compare.papers_that_count(scope, years, "count")
-        scored, split = current(scope, method, 0), current_topics(workspace, scope.field)
-        places, count, counted = split.of(scope.nodes), len(split.topics), chosen & scope.records
-        sizes, spans = np.bincount(places[counted], minlength=count), periods(scope.years[counted])
-        columns: Columns = {
-            "id": [topic.id for topic in split.topics],
-            "label": [topic.label for topic in split.topics],
-            "papers": sizes.tolist(),
-            "growth": _cells(growth(places[counted], scope.years[counted], count)),
-            **_leading_papers(scope, places, count, chosen, scored.scores),
-            **_leading_authors(scope, places, count, chosen, scored.scores),
-            "terms": [topic.terms for topic in split.topics],
-        }
-        shown: tuple[str, ...] = ("id", "label", "papers", "growth", "leading_paper", "leading_authors")
-        notes = [
-            "A topic is a group of papers that cite each other, cite the same works or use the same words. "
-            "Each paper is in one. The label is the phrase of titles and keywords that sets the topic apart.",
-            "growth is a topic's papers of {} to {} over what it would have if, since {} to {}, it had grown "
-            "like the whole. Above 1, it is gaining.".format(*spans[1], *spans[0])
-            if spans
-            else "The papers span too few years to show growth.",
-            f"The leaders are by {method}, and authors share a paper equally. {LEFT_OUT_NOTE} "
-            f"`top` with {option_name('topic')} lists more.",
-        ]
-        if scope.cited_only.any():
-            notes.append(
-                "A cited-only work goes with its citers. It may lead, but adds to no size or growth."
-            )
-        if found:
-            own = _standing(scope, found, places, counted, sizes, scored.scores)
-            columns, shown = columns | own, (*shown[:4], *own)
-            notes.append(
-                f"share is the part of a topic that {found.name} wrote, with each paper shared among its "
-                "authors' organizations. focus is that over its share of all topics. strength is its papers' "
-                f"{method} over the mean of {compare.PEERS}. For both, 1 is average. strength needs "
-                f"{FEWEST_JUDGED} papers with two citing years, and is only a hint with under "
-                f"{compare.FEW_PAPERS}."
-            )
-            if not any(own["organization_papers"]):
-                notes.append(f"{found.name} has no paper that counts in {scope.field or 'the corpus'}.")
-        notes += [
-            *([YEARS_NOTE.format(*years)] if years else []),
-            *compare.lacks(scope, split),
-            *scored.notes,
-        ]
+        method = by or DEFAULT_METHOD
+        return of_scope(scope, method, current(scope, method, 0), found, years)
+
+
+def of_scope(
+    scope: Scope, method: str, scored: Scored, found: lookup.Found | None, years: tuple[int, int] | None
+) -> Table:
+    chosen = compare.papers_that_count(scope, years, "count")
+    split = current_topics(scope.workspace, scope.field)
+    places, count, counted = split.of(scope.nodes), len(split.topics), chosen & scope.records
+    sizes, spans = np.bincount(places[counted], minlength=count), periods(scope.years[counted])
+    columns: Columns = {
+        "id": [topic.id for topic in split.topics],
+        "label": [topic.label for topic in split.topics],
+        "papers": sizes.tolist(),
+        "growth": _cells(growth(places[counted], scope.years[counted], count)),
+        **_leading_papers(scope, places, count, chosen, scored.scores),
+        **_leading_authors(scope, places, count, chosen, scored.scores),
+        "terms": [topic.terms for topic in split.topics],
+    }
+    shown: tuple[str, ...] = ("id", "label", "papers", "growth", "leading_paper", "leading_authors")
+    notes = [
+        "A topic is a group of papers that cite each other, cite the same works or use the same words. "
+        "Each paper is in one. The label is the phrase of titles and keywords that sets the topic apart.",
+        "growth is a topic's papers of {} to {} over what it would have if, since {} to {}, it had grown "
+        "like the whole. Above 1, it is gaining.".format(*spans[1], *spans[0])
+        if spans
+        else "The papers span too few years to show growth.",
+        f"The leaders are by {method}, and authors share a paper equally. {LEFT_OUT_NOTE} "
+        f"`top` with {option_name('topic')} lists more.",
+    ]
+    if scope.cited_only.any():
+        notes.append("A cited-only work goes with its citers. It may lead, but adds to no size or growth.")
+    if found:
+        own = _standing(scope, found, places, counted, sizes, scored.scores)
+        columns, shown = columns | own, (*shown[:4], *own)
+        notes.append(
+            f"share is the part of a topic that {found.name} wrote, with each paper shared among its "
+            "authors' organizations. focus is that over its share of all topics. strength is its papers' "
+            f"{method} over the mean of {compare.PEERS}. For both, 1 is average. strength needs "
+            f"{FEWEST_JUDGED} papers with two citing years, and is only a hint with under "
+            f"{compare.FEW_PAPERS}."
+        )
+        if not any(own["organization_papers"]):
+            notes.append(f"{found.name} has no paper that counts in {scope.field or 'the corpus'}.")
+    notes += [
+        *([YEARS_NOTE.format(*years)] if years else []),
+        *compare.lacks(scope, split),
+        *scored.notes,
+    ]
     rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
     title = f"Topics of {scope.field or 'the whole corpus'}" + (
         f", and {found.name} in them" if found else ""
