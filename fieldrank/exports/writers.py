@@ -94,6 +94,17 @@ def as_vosviewer_network(selection: Selection, path: Path) -> None:
     np.savetxt(path, np.unique(np.sort(ends), axis=0), fmt="%d\t%d\t1")
 
 
+def vosviewer_refusal(selection: Selection) -> str | None:
+    """Why VOSviewer would not open these papers as a map, if it would not."""
+    if len(selection.nodes) < 3:
+        reason = f"it needs three items, and this map has {len(selection.nodes)}"
+    elif not len(selection.citations):
+        reason = f"it needs a link, and none of these {len(selection.nodes):,} papers cites another"
+    else:
+        return None
+    return f"VOSviewer will refuse this map: {reason}. Export more papers."
+
+
 def family_name(paper: dict[str, Any]) -> str:
     words = (
         re.findall("[A-Za-z]+", anyascii(family_first(paper["authors"][0])).partition(",")[0])

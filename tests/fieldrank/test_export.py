@@ -1,13 +1,20 @@
 """Each file is read back by a parser that did not write it."""
 
 import csv
+import re
+import zipfile
 
 import duckdb
 import igraph
 import networkx
 import pandas as pd
+import pyarrow as pa
 import pybtex.database
 import pytest
+from python_calamine import CalamineWorkbook
+
+from fieldrank.errors import RequestError
+from fieldrank.exports import workbook
 
 TITLE = '=1+1 </data> "50%" & {a_b `é` \\end'
 PAPERS = {
@@ -37,9 +44,10 @@ def test_every_format_reads_back(cli, dump, tmp_path, monkeypatch):
         f"--param=title={TITLE}",
     )
     cli("rank", "--method", "citations", "--method", "phocus")
-    for name in ("p.csv", "p.parquet", "p.graphml", "p.bib"):
+    for name in ("p.csv", "p.parquet", "p.graphml", "p.bib", "p.xlsx"):
         cli("export", name, "--by", "citations")
-    cli("export", "v", "--format", "vosviewer")
+    assert "refuse" not in cli("export", "v", "--format", "vosviewer").stderr
+    assert "it needs three items" in cli("export", "few", "--format", "vosviewer", "-n", "2").stderr
     cli("export", "authors.csv", "--kind", "authors", "--by", "citations")
     cli("export", "citations.parquet", "--kind", "citations", "-n", "2")
 
@@ -50,6 +58,12 @@ def test_every_format_reads_back(cli, dump, tmp_path, monkeypatch):
         ["Research and Development"],
     )
     assert duckdb.sql("SELECT citing, cited FROM 'citations.parquet'").fetchall() == [("b", "a")]
+
+    sheets = pd.read_excel("p.xlsx", sheet_name=None, engine="calamine")
+    assert list(sheets) == ["Papers", "Authors", "Organizations", "Venues", "Notes"]
+    assert sheets["Papers"][["id", "title", "citations"]].to_numpy().tolist()[0] == ["a", TITLE, 2]
+    assert sheets["Authors"][["id", "citations"]].to_numpy().tolist() == [["x", 2], ["y", 1]]
+    assert "It uses the 3 citations" in sheets["Notes"].to_csv()
 
     graph = networkx.read_graphml("p.graphml")
     ids = dict(graph.nodes(data="paper_id"))
@@ -77,6 +91,26 @@ def test_every_format_reads_back(cli, dump, tmp_path, monkeypatch):
         [1, 3, 1],
         [2, 3, 1],
     ]
+
+
+def test_a_map_without_a_link_is_said_to_be_refused(cli, dump, tmp_path):
+    cli("run", dump({"a": {}, "b": {}, "c": {}}), "--method", "citations")
+    assert "it needs a link" in cli("export", tmp_path / "v", "--format", "vosviewer").stderr
+
+
+def test_a_workbook_keeps_text_as_text_within_excels_limits(tmp_path):
+    texts = ["=1+1", "{=A1}", "007", "https://example.org", "<r><t>a</t> & b</r>", "_x0041_", "𝒜" * 20_000]
+    workbook.write_workbook({"papers": pa.table({"title": texts})}, [], tmp_path / "a.xlsx")
+    _, *cells, long = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    assert cells == [[text] for text in texts[:-1]]
+    assert long == ["𝒜" * 16_383 + "…"]
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+        sheet = archive.read("xl/worksheets/sheet1.xml")
+    assert not re.search(rb"<f[ >]", sheet)
+    assert b"hyperlink" not in sheet
+    workbook.check_size("papers", 1_048_575)
+    with pytest.raises(RequestError, match="1,048,576 papers"):
+        workbook.check_size("papers", 1_048_576)
 
 
 def test_a_field_is_exported_in_the_order_of_top(demo_cli, demo_field, tmp_path):

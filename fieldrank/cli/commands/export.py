@@ -19,15 +19,13 @@ from fieldrank.cli.options import (
 @click.argument("path", type=NEW_FILE)
 @click.option(
     "--format",
-    type=click.Choice(["csv", "parquet", "graphml", "vosviewer", "bibtex", "ris"]),
+    type=click.Choice(["xlsx", "csv", "parquet", "graphml", "vosviewer", "bibtex", "ris"]),
     help="The default follows the end of PATH. VOSviewer gets PATH-map.txt and PATH-network.txt.",
 )
 @click.option(
     "--kind",
     type=click.Choice(["papers", "authors", "organizations", "venues", "citations"]),
-    default="papers",
-    show_default=True,
-    help="What the rows of CSV and Parquet are.",
+    help="The rows of Excel, CSV and Parquet. The default is papers, or for Excel all but citations.",
 )
 @field_option
 @by_option
@@ -40,11 +38,12 @@ from fieldrank.cli.options import (
 @records_only_option
 @force_option
 def export(**arguments: Any) -> None:
-    """Write the rankings for a spreadsheet, Gephi, VOSviewer or a reference manager.
+    """Write the rankings for Excel, Gephi, VOSviewer or a reference manager.
 
     \b
     Example:
       fieldrank export reading.bib -n 20
+      fieldrank export rankings.xlsx
     """
     startup.import_driver_and_arrow()
     from fieldrank.exports.export import export
