@@ -29,6 +29,9 @@ class Settings:
         "https://api.openalex.org", "an address such as https://api.openalex.org", schemes=["http", "https"]
     )
     openalex_api_key: str = field(default="", repr=False)
+    s2_url: str = "https://api.semanticscholar.org"
+    s2_api_key: str = field(default="", repr=False)
+    pmc_url: str = "https://pmc-oa-opendata.s3.amazonaws.com"
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -14,7 +14,9 @@ from click.testing import CliRunner
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 for name in [
-    name for name in os.environ if name.startswith(("NEO4J_", "OPENALEX_")) or name == "FIELDRANK_HOME"
+    name
+    for name in os.environ
+    if name.startswith(("NEO4J_", "OPENALEX_", "S2_", "PMC_")) or name == "FIELDRANK_HOME"
 ]:
     del os.environ[name]
 # Test servers live too briefly for the optimizing compiler to repay its time.
@@ -180,12 +182,13 @@ def page(chromium):
 
 @pytest.fixture
 def openalex(monkeypatch):
-    """A local stand-in for OpenAlex. Its address is new each time, so no earlier download is used again."""
+    """A local stand-in for the services. Its address is new each time, so no download is used again."""
     from tests.openalex_stand_in import OpenAlex
 
     with OpenAlex() as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setenv("OPENALEX_URL", f"http://127.0.0.1:{server.server_port}")
+        for name, path in (("OPENALEX_URL", ""), ("S2_URL", "/s2"), ("PMC_URL", "/pmc")):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{server.server_port}{path}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield server
         server.shutdown()

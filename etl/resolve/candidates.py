@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from fieldrank.etl.resolve.database import count, view_now
 from fieldrank.etl.works.titles import DISTINCTIVE_LETTERS
-from fieldrank.etl.works.work import ARXIV_DOI
+from fieldrank.etl.works.work import ARXIV_DOI, TEXT_OF
 
 WINDOW = 20
 """In a larger block, a record is compared with this many neighbours on each side."""
@@ -67,7 +67,11 @@ def find_candidates(tables: DuckDBPyConnection) -> None:
             SELECT record, block, unnest(range(turn + 1, least(turn + {WINDOW}, size) + 1)) AS turn
             FROM lined_up
         ) early JOIN lined_up late USING (block, turn) WHERE early.record <> late.record;
-        DROP TABLE blocked; DROP TABLE lined_up
+        DROP TABLE blocked; DROP TABLE lined_up;
+        INSERT INTO pairs SELECT least(record, paper), greatest(record, paper) FROM (
+            SELECT record, hash(key[{len(TEXT_OF) + 1}:]) AS paper FROM heads
+            WHERE starts_with(key, '{TEXT_OF}')
+        ) WHERE paper IN (SELECT record FROM heads)
     """)
     _find_colisted(tables, has_sparse and count(tables, "heads WHERE is_reference") > 0)
     tables.execute("DROP TABLE marked")

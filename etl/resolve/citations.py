@@ -111,6 +111,8 @@ def resolve_references(tables: DuckDBPyConnection) -> None:
     extra = """(
         SELECT citing AS key, cited[strpos(cited, ':') + 1:] AS id
         FROM shipped SEMI JOIN relinked_members ON relinked_members.key = citing
+        -- A row between two sources only brings sentences for a citation that is known.
+        WHERE split_part(citing, ':', 1) = split_part(cited, ':', 1)
     )"""
     aggregate(tables, "shipped_lists", "list(id) AS extra", extra, "key")
     tables.execute(f"""

@@ -21,6 +21,7 @@ METHODS = {
     "field list": "fields",
     "fulltext add": "add_fulltexts",
     "fulltext correct": "correct_citation",
+    "fulltext fetch": "fetch_fulltexts",
     "fulltext remove": "remove_fulltext",
     "fulltext show": "show_fulltext",
     "organizations ror": "use_ror",
