@@ -3,14 +3,14 @@
 import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
 from fieldrank.errors import RequestError
-from fieldrank.graphdb import locks, records
+from fieldrank.graphdb import browser, locks, records
 from fieldrank.graphdb.address import Address
 from fieldrank.graphdb.connection import Graph
 from fieldrank.graphdb.server import LocalServer
@@ -85,6 +85,10 @@ class Workspace:
             self._writer.turn = Turn()
             try:
                 yield self._writer.turn
+                if self.server and self._graph:
+                    # The guide lies in a cache, which may have been deleted.
+                    with suppress(OSError):
+                        self.server.set_guide(browser.pages(self._graph))
             finally:
                 self._writer.turn = None
 

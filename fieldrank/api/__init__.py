@@ -6,11 +6,14 @@ from fieldrank.api.evaluating import Evaluating
 from fieldrank.api.fulltexts import FullTexts
 from fieldrank.api.identifying import Identifying
 from fieldrank.api.loading import Loading
+from fieldrank.api.presenting import Presenting
 from fieldrank.api.ranking import Ranking
 from fieldrank.api.surveying import Surveying
 
 
-class Fieldrank(Loading, Identifying, FullTexts, Ranking, Answering, Surveying, Evaluating, Administering):
+class Fieldrank(
+    Loading, Identifying, FullTexts, Ranking, Answering, Surveying, Presenting, Evaluating, Administering
+):
     """One database: the one in `home`, or the one that the environment names.
 
     Each frame has its title and its counting rules in `frame.attrs`. A request that cannot be met

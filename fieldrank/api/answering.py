@@ -1,6 +1,5 @@
-"""The API's `top`, `explain`, `compare`, `query`, `report` and `export`."""
+"""The API's `top`, `explain`, `compare` and `query`."""
 
-from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
@@ -9,10 +8,8 @@ from fieldrank import lookup
 from fieldrank.answers import compare, queries
 from fieldrank.answers.explain import explain
 from fieldrank.answers.top import Request, top
-from fieldrank.api.base import Base, File, Texts, Years, frame, row_limit, texts
+from fieldrank.api.base import Base, Years, frame, row_limit
 from fieldrank.errors import RequestError
-from fieldrank.exports.export import export
-from fieldrank.report.report import report
 
 
 class Answering(Base):
@@ -114,32 +111,3 @@ class Answering(Base):
     def cypher(self, text: str, /, *, write: bool = False, **parameters: Any) -> pd.DataFrame:
         """Runs your own query, which may do more than read the graph only with `write`."""
         return frame(queries.run_text(self.workspace, text, parameters, write))
-
-    def report(
-        self,
-        path: File = "report.html",
-        *,
-        field: str | None = None,
-        by: str | None = None,
-        organization: str | None = None,
-        rivals: Texts = (),
-        force: bool = False,
-        records_only: bool = False,
-    ) -> Path:
-        """Writes the HTML report."""
-        return report(self.workspace, Path(path), field, by, organization, texts(rivals), force, records_only)
-
-    def export(
-        self,
-        path: File,
-        n: int | None = None,
-        *,
-        format: str | None = None,
-        kind: str = "papers",
-        field: str | None = None,
-        by: str | None = None,
-        force: bool = False,
-        records_only: bool = False,
-    ) -> list[Path]:
-        """Writes CSV, Parquet, GraphML, VOSviewer's files, BibTeX or RIS, and gives the files."""
-        return export(self.workspace, Path(path), format, kind, field, by, row_limit(n), force, records_only)
