@@ -73,6 +73,13 @@ class Corpus:
         ones = np.ones(len(own.paper), np.float32)
         return sparse.csr_array((ones, (own.author, own.paper)), (own.authors, self.papers))
 
+    def links(self, kept: Mask) -> sparse.csr_array:
+        """A row for each paper, with 1 in the column of each paper that a kept citation of it goes to."""
+        starts = np.concatenate([[0], np.cumsum(kept)])[self.first_references].astype(self.cited.dtype)
+        return sparse.csr_array(
+            (np.ones(starts[-1], np.float32), self.cited[kept], starts), (self.papers,) * 2
+        )
+
     def received(self, values: Floats | Mask | None = None) -> Floats:
         """For each paper, the sum of one value for each citation to it, or else their number."""
         return np.bincount(self.cited, values, self.papers).astype(np.float64, copy=False)
@@ -110,6 +117,11 @@ class Corpus:
             citing=numbers[inside.citing],
             cited=numbers[inside.cited],
         )
+
+    def with_bylines(self, kept: Mask) -> "Corpus":
+        """The same papers, of which only the kept ones have authors."""
+        own, entries = self.authorship, kept[self.authorship.paper]
+        return replace(self, authorship=replace(own, paper=own.paper[entries], author=own.author[entries]))
 
     def with_citations(self, kept: Mask) -> "Corpus":
         """The same papers, with their reference counts, and only the kept citations."""

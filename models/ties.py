@@ -13,11 +13,10 @@ from fieldrank.models.corpus import Corpus, Floats, Ints, Mask
 
 LARGEST_TEAM = 20
 """No one author chooses the references of a larger team, or is the reason that it is cited."""
-MUTUAL = 2.0
 CHANCE = 2.0
 CITATIONS_A_PAPER = 20
 SMALLEST_SIZE = 5.0
-ORDINARY = 0.18
+ORDINARY = 0.14
 """A tie up to this strength costs nothing."""
 STEEPNESS = 4
 _BLOCK = 20_000_000
@@ -55,13 +54,14 @@ def activity(corpus: Corpus) -> Activity:
 
 
 def strong_ties(overlap: sparse.csr_array, active: Activity, citations: int) -> Ties:
-    """A tie's strength is (o₁ + o₂ + 2·min(o₁, o₂) − 2·e) / √(s₁·s₂).
+    """A tie's strength is (o₁ + o₂ + min(o₁, o₂) − 2·e) / √(s₁·s₂).
 
-    o₁ and o₂ are the `overlaps` in the two directions, so what is mutual counts double. e is the number of
+    o₁ and o₂ are the `overlaps` in the two directions,
+        so what is mutual counts half as much again. e is the number of
     citations between the two if all the `citations` went at random, with each author making and receiving
     as many as now. A size s is the papers plus a twentieth of the citations made and received, or at least 5.
     """
-    both = (overlap + overlap.T + MUTUAL * overlap.minimum(overlap.T)).tocoo()
+    both = (overlap + overlap.T + overlap.minimum(overlap.T)).tocoo()
     first, second = active.of(both.row), active.of(both.col)
     by_chance = (first.made * second.received + second.made * first.received) / max(citations, 1)
     sizes = (active.papers + (active.made + active.received) / CITATIONS_A_PAPER).clip(SMALLEST_SIZE)
@@ -71,7 +71,7 @@ def strong_ties(overlap: sparse.csr_array, active: Activity, citations: int) -> 
 
 
 def discounts(corpus: Corpus, tied: Ties) -> Floats:
-    """For each citation, (0.18 / t)⁴, where t is the strongest tie between its two teams, or else 1."""
+    """For each citation, (0.14 / t)⁴, where t is the strongest tie between its two teams, or else 1."""
     authors = corpus.authorship.authors
     between = sparse.csr_array((tied.strengths, (tied.first, tied.second)), (authors, authors))
     starts, members = _teams(corpus, np.diff(between.indptr) > 0)

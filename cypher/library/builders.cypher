@@ -6,9 +6,11 @@ WITH collect(author) AS found
 UNWIND [each IN found WHERE size(found) = 1 OR each.key = $author] AS author
 MATCH (author)-[:WROTE]->()<-[citation:CITES]-(citing)
 WHERE citing.listed AND NOT citation.self_citation AND citation.local_factor > 0
-WITH citing, count(*) AS citations, sum(citation.local_factor) AS weight,
+WITH author, citing, count(*) AS citations, sum(citation.local_factor) AS weight,
      head(collect(CASE WHEN citation.citation_class >= 2 THEN head(citation.sentences) END)) AS sentence
 MATCH (citing)<-[:WROTE]-(builder)
-WITH builder, sum(citations) AS citations, sum(weight) AS weight, min(sentence) AS sentence
+WITH author, builder, sum(citations) AS citations, sum(weight) AS weight, min(sentence) AS sentence
 ORDER BY weight DESC, builder.name LIMIT toInteger($limit)
-RETURN builder.id AS id, builder.name AS name, citations, weight, sentence
+RETURN builder.id AS id, builder.name AS name,
+       EXISTS { (builder)-[:WROTE]->(joint)<-[:WROTE]-(author) WHERE joint.listed } AS coauthor,
+       citations, weight, sentence

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from fieldrank import lookup
+from fieldrank.answers import citers
 from fieldrank.answers.top import LEFT_OUT_NOTE, YEARS_NOTE
 from fieldrank.errors import RequestError
 from fieldrank.graphdb.export import in_parallel, positions
@@ -48,10 +49,12 @@ def authors(
 
         with step("Counting and propagating citations"):
             measures = dict(zip(counted, in_parallel(measure, counted.values()), strict=True))
+            circles = citers.columns(scope, numbers.tolist())
     rows = [
         {"name": author.name, "id": author.id, "self_citations": label}
         | {name: int(values[numbers[at]]) if numbers[at] >= 0 else 0 for name, values in indices.items()}
         | {name: values[at] for name, values in sums.items()}
+        | (circles[at] if label == "with" else dict.fromkeys(circles[at]))
         for at, author in enumerate(found)
         for label, (indices, sums) in measures.items()
     ]
@@ -67,11 +70,14 @@ def authors(
         "citations, phocus_secondary also the citations of those, and phocus all.",
         "A highly influential citation uses or extends the paper, by its full text. The cell is empty "
         "where none of the author's citations was read in full text.",
+        f"The last five columns are shares, with their percentiles in brackets. {citers.MEASURES_NOTE}",
+        f"{citers.PERCENTILE_NOTE} {citers.NO_VERDICT_NOTE}",
         *gaps.authors(counts, "so they count for nobody, and self-citations in them go unseen"),
         *gaps.references(counts),
         *_absent(found, shares, scope),
     ]
-    shown = tuple(name for name in rows[0] if name not in ("id", "read_in_full"))
+    hidden = ("id", "read_in_full", "_share", "_percentile")
+    shown = tuple(name for name in rows[0] if not name.endswith(hidden))
     return Table(f"Authors in {scope.field or 'the whole corpus'}", rows, notes, shown)
 
 

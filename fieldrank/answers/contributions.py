@@ -11,7 +11,6 @@ from fieldrank.graphdb.rankings import Ranking
 from fieldrank.models.corpus import Corpus, Floats, Ints
 from fieldrank.models.influence import citation_weights
 from fieldrank.models.phocus.propagation import contributions
-from fieldrank.models.ties import Ties
 from fieldrank.ranking.influence import weighed
 from fieldrank.ranking.scope import Scope
 from fieldrank.workspace import Workspace
@@ -60,12 +59,9 @@ def _phocus(near: Citers) -> Floats:
 
 
 def _influence(near: Citers) -> Floats:
-    corpus, whole = near.corpus, weighed(near.scope.workspace)
+    corpus, whole = near.corpus, weighed(near.scope.workspace, opened=near.scope)
     places, found = positions(near.scope.nodes, whole.nodes), whole.evidence
-    first, second = (positions(end, near.scope.author_nodes) for end in whole.ties[:2])
-    inside = (first >= 0) & (second >= 0)
-    tied = Ties(first[inside], second[inside], whole.ties.strengths[inside])
-    weights = citation_weights(corpus, found.ages[places], found.vouched[places], tied)
+    weights = citation_weights(corpus, found.ages[places], found.vouched[places], whole.ties_in(near.scope))
     totals = corpus.received(weights)[corpus.cited]
     return np.divide(
         weights * near.stored()[corpus.cited], totals, out=np.zeros(len(totals)), where=totals > 0

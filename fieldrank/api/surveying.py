@@ -1,7 +1,8 @@
-"""The API's `topics`, `history` and `partners`."""
+"""The API's `topics`, `history`, `partners` and `circles`."""
 
 import pandas as pd
 
+from fieldrank.answers.circles import circles
 from fieldrank.answers.history import history
 from fieldrank.answers.partners import partners
 from fieldrank.answers.topics import topics
@@ -37,3 +38,16 @@ class Surveying(Base):
         """The `partners` that write with it, and the `prospects` that are near it and have not yet."""
         tables = partners(self.workspace, organization, field, years, row_limit(n), country, topic)
         return dict(zip(("partners", "prospects"), map(frame, tables), strict=True))
+
+    def circles(
+        self,
+        author: str | None = None,
+        n: int | None = 10,
+        *,
+        field: str | None = None,
+        group: int | None = None,
+        years: Years = None,
+    ) -> dict[str, pd.DataFrame]:
+        """An author's `shares` and `citers`, a group's `members` and `citations`, or else the `groups`."""
+        tables = circles(self.workspace, author, field, years, row_limit(n), group)
+        return {name: frame(table) for name, table in tables.items()}

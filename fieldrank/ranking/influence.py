@@ -35,6 +35,12 @@ class Weighed(NamedTuple):
     ties: Ties
     """Between the authors' nodes."""
 
+    def ties_in(self, scope: Scope) -> Ties:
+        """Those among a scope's authors, as it numbers them."""
+        first, second = (positions(end, scope.author_nodes) for end in self.ties[:2])
+        inside = (first >= 0) & (second >= 0)
+        return Ties(first[inside], second[inside], self.ties.strengths[inside])
+
 
 def of_corpus(scope: Scope) -> Scored:
     corpus, found = scope.crediting_corpus, _weigh(scope).evidence
@@ -70,14 +76,17 @@ def of_field(scope: Scope) -> Scored:
     )
 
 
-def weighed(workspace: Workspace, until: int | None = None) -> Weighed:
-    """The whole corpus up to a year. Without one it is weighed once, and kept until it changes."""
+def weighed(workspace: Workspace, until: int | None = None, opened: Scope | None = None) -> Weighed:
+    """The whole corpus up to a year. Without one it is weighed once, and kept until it changes.
+
+    A scope that is `opened` already is not read again, if it is the whole corpus.
+    """
     if until is None and (kept := score_files.read(workspace, _FILE, _version(workspace))):
         nodes, listed, present = (kept.pop(name) for name in ("nodes", "listed", "present"))
         tied = Ties(*(kept.pop(name) for name in Ties._fields))
         return Weighed(nodes, listed, Evidence(present=int(present), **kept), tied)
     with step("Weighing the citations of the whole corpus"):
-        return _weigh(Scope(workspace, until=until))
+        return _weigh(opened if opened and opened.is_everything else Scope(workspace, until=until))
 
 
 def _weigh(scope: Scope) -> Weighed:

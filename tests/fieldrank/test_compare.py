@@ -43,7 +43,14 @@ def test_authors(loaded, workspace):
         ("Bo Example", "without", 2, 2, 1, 1),
     ]
     assert {row["highly_influential"] for row in rows} == {None}
+    # Ann cites Bo's paper of his own once, and their joint paper twice. Cy cites that too.
+    assert pick(rows[2:], "self_share", "coauthors", "coauthors_percentile") == [
+        (0, "75%", None),
+        (None,) * 3,
+    ]
     loaded("rank", "--method", "phocus")
+    builders = loaded.rows("query", "builders", "--param", "author=Bo")
+    assert sorted(pick(builders, "name", "coauthor")) == [("Ann Example", True), ("Cy Sample", False)]
     stored = {row["name"]: row["score"] for row in loaded.rows("top", "authors", "--by", "phocus")}
     assert rows[0]["phocus"] == pytest.approx(stored["Ann Example"])
 
@@ -86,3 +93,42 @@ def test_organizations(loaded):
     assert pick(early, "papers", "mean_score") == [(1, 1.5), (2, south["mean_score"])]
     assert pick(loaded.rows(*command, "--years", "2006"), "papers", "mean_score") == [(1, None), (0, None)]
     assert "no paper of 1980 to 1990" in loaded(*command, "--years", "1980:1990", fails=True).stderr
+
+
+def test_circles(cli, dump):
+    def paper(number, author, back):
+        references = [f"p{number - step}" for step in back if step <= number]
+        authors = [{"_id": author, "name": f"Author {author}", "org": "University of North"}]
+        return {"year": 2000 + number % 24, "authors": authors, "references": references}
+
+    ring = {f"p{number}": paper(number, "abcd"[number % 4] + "x", (1, 2, 3)) for number in range(24)}
+    others = {f"p{number}": paper(number, f"s{number % 100}", (1, 7)) for number in range(100, 600)}
+    cli("load", dump(ring | others))
+    [group] = cli.rows("circles")
+    assert (group["member_ids"], group["papers"], group["citations"]) == (["ax", "bx", "cx", "dx"], 24, 66)
+    rows = cli.rows("circles", "--group", "1")
+    assert pick(rows[:4], "id", "gives", "gets") == [
+        ("ax", 15, 18),
+        ("bx", 16, 17),
+        ("cx", 17, 16),
+        ("dx", 18, 15),
+    ]
+    assert set(pick(rows[4:], "citing_id", "cited_id", "cited_author")) == {
+        (id, cited, ring[cited]["authors"][0]["name"]) for id in ring for cited in ring[id]["references"]
+    }
+    assert "no group 2" in cli("circles", "--group", "2", fails=True).stderr
+    assert cli.rows("circles", "--years", ":2005") == []
+
+    rows = cli.rows("circles", "ax")
+    assert pick(rows[:5], "measure", "citations") == [
+        ("self", 0),
+        ("coauthors", 0),
+        ("institution", 18),
+        ("reciprocity", 18),
+        ("concentration", 18),
+    ]
+    assert (rows[3]["share"], rows[3]["peers_median"], rows[3]["percentile"] > 90) == (1, 0, True)
+    assert set(pick(rows[5:], "id", "citations", "cited_back")) == {(id, 6, 5) for id in ("bx", "cx", "dx")}
+    assert cli.rows("compare", "authors", "ax")[0]["reciprocity_percentile"] == rows[3]["percentile"]
+    assert [row["citations"] for row in cli.rows("circles", "ax", "--years", ":2003")[2:4]] == [3, 0]
+    assert "not both" in cli("circles", "ax", "--group", "1", fails=True).stderr

@@ -36,10 +36,10 @@ def by_the_rules_of_ties(corpus):
         forth, back = overlap(a, b), overlap(b, a)
         chance = (made[a] * received[b] + made[b] * received[a]) / len(pairs)
         sizes = [max(papers[each] + (made[each] + received[each]) / 20, 5) for each in (a, b)]
-        return (forth + back + 2 * min(forth, back) - 2 * chance) / np.sqrt(np.prod(sizes))
+        return (forth + back + min(forth, back) - 2 * chance) / np.sqrt(np.prod(sizes))
 
     return {
-        (citing, cited): (0.18 / max([0.18, *(strength(a, b) for a in teams[citing] for b in teams[cited])]))
+        (citing, cited): (0.14 / max([0.14, *(strength(a, b) for a in teams[citing] for b in teams[cited])]))
         ** 4
         for citing, cited in pairs
     }

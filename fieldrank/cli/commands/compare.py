@@ -29,7 +29,7 @@ def compare() -> None:
 def authors(names: Sequence[str], field: str | None, by_position: bool) -> Table:
     """Papers, citations, h, g, i10 and Phocus, with self-citations and without.
 
-    A NAME is an id, a name or some of its words.
+    It also gives the shares of `circles`. A NAME is an id, a name or some of its words.
 
     \b
     Example:
