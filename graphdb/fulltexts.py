@@ -1,18 +1,17 @@
 """The full texts that the graph keeps, and what they have said of its citations."""
 
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
 
 from fieldrank.graphdb import records
 from fieldrank.graphdb.connection import Graph, Row
 
 
-def store(graph: Graph, **document: Any) -> None:
+def store(graph: Graph, documents: Sequence[Row]) -> None:
     """One that is kept already stays as it is, but for its `models` and `chosen` paper."""
     records.claim(graph)
     with records.own_writes(graph):
         graph.write("fulltext/index")
-        graph.write("fulltext/store", **document)
+        graph.write("fulltext/store", rows=documents)
 
 
 def update(graph: Graph, rows: Iterable[Row]) -> None:
@@ -33,6 +32,15 @@ def documents(graph: Graph) -> list[Row]:
 
 def document(graph: Graph, digest: str) -> Row:
     return graph.read("fulltext/document", digest=digest)[0]
+
+
+def has_papers_besides(graph: Graph, key_start: str) -> bool:
+    return graph.read("fulltext/has_papers", start=key_start)[0]["found"]
+
+
+def cited(graph: Graph, citing: str) -> list[str]:
+    """The keys of the papers that one cites, on other evidence than a full text's."""
+    return [row["key"] for row in graph.read("fulltext/cited", key=citing)]
 
 
 def readings(graph: Graph, citing: Collection[str]) -> dict[tuple[str, str], Row]:

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.files import Member, members
+from fieldrank.etl.files import members
 from fieldrank.etl.fulltext.document import Document
 from fieldrank.etl.fulltext.jats import read_jats
 from fieldrank.etl.fulltext.list_entries import drop_stray_dois
@@ -21,15 +21,6 @@ MOST_TEXT_BYTES = 30 << 20
 _PDF = re.compile(rb"%PDF-\d")
 # The second form is UTF-16.
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[?!]|[\w:.-]+[\s>/])|\xff\xfe<\0|\xfe\xff\0<")
-_ARTICLE = re.compile(rb"(?s)<(?:\w+:)?(?:TEI[\s>]|article[\s>][^<]*(?:<[^<]*){0,20}?<(?:\w+:)?front[\s>])")
-
-
-def is_paper(member: Member) -> bool:
-    """Whether it begins like a PDF, a JATS article or TEI. Nothing tells a paper in plain text."""
-    head = member.peek(1 << 14)
-    return not member.in_archive and bool(
-        _PDF.search(head[:1024]) or (_XML.match(head) and _ARTICLE.search(head))
-    )
 
 
 def read_document(path: Path, models: Path | None = None) -> Document:

@@ -1,20 +1,22 @@
 """Adding full texts to the graph, and taking them out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from fieldrank import lookup
 from fieldrank.errors import RequestError
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.files import is_hidden
 from fieldrank.etl.fulltext.document import Document
+from fieldrank.etl.fulltext.folders import PAPER_SUFFIXES, files_in, suffix_of
 from fieldrank.etl.fulltext.reading import read_document
 from fieldrank.etl.works.matching import Match
 from fieldrank.fulltexts import store
 from fieldrank.fulltexts.corrections import saved_corrections
 from fieldrank.fulltexts.links import Links, link
 from fieldrank.fulltexts.search import papers_by_key
+from fieldrank.graphdb import fulltexts
+from fieldrank.graphdb.connection import batches
 from fieldrank.loading.catching_up import catch_up
 from fieldrank.loading.load import make_way
 from fieldrank.loading.opening import loaded
@@ -23,8 +25,9 @@ from fieldrank.table import Table
 from fieldrank.wording import either
 from fieldrank.workspace import Workspace
 
-_SUFFIXES = (".pdf", ".xml", ".nxml", ".jats", ".tei", ".txt", ".md")
-_PACKED = (".gz", ".bz2", ".xz")
+_SUFFIXES = (*PAPER_SUFFIXES, ".txt", ".md")
+_AT_ONCE = 50
+FAILED = "failed"
 
 
 def add_fulltexts(
@@ -38,32 +41,65 @@ def add_fulltexts(
     if paper and len(files) > 1:
         raise RequestError(f"{_as()} names the paper of one file. Give one file with it.")
     chosen = lookup.find(loaded(workspace), "paper", paper).key if paper else None
+    rows = add_files(workspace, dict.fromkeys(files, chosen), models=models)
+    if all(row["result"] == FAILED for row in rows):
+        raise RequestError("No file could be read, so nothing was added.")
+    shown = ("file", "result", "paper", "title", "references", "linked", "cited_only", "doubtful")
+    note = (
+        "`linked` counts the loaded papers that a text cites, and `cited_only` the works that have no record."
+    )
+    return Table("Full texts", rows, [*doubt_notes(rows), note], shown)
+
+
+def add_files(
+    workspace: Workspace,
+    files: Mapping[Path, str | None],
+    origin: str = store.ADDED,
+    models: Path | None = None,
+) -> list[dict[str, Any]]:
+    """Each file may come with the key of its paper. Gives a row for each."""
     digests: dict[Path, str] = {}
     problems: dict[Path, str] = {}
     with workspace.writing():
-        with step(f"Reading {len(files):,} files"):
-            for file, document in _documents(files, problems, needs_title=not chosen):
+        with step(f"Reading {len(files):,} files", len(files)) as progress:
+            for batch in batches(_documents(files, problems, models), _AT_ONCE):
                 graph = workspace.graph
                 if not digests:
                     catch_up(workspace, needs_tables=True)
                     with workspace.scratch() as scratch:
                         make_way(workspace, scratch)
-                digests[file] = store.store(graph, document, file, models, chosen)
-                if corrections := saved_corrections(workspace.home, document):
-                    store.add_corrections(graph, digests[file], corrections)
-        found = link(workspace, set(digests.values())) if digests else []
-    if not digests:
-        raise RequestError("No file could be read, so nothing was added.")
+                    earlier = fulltexts.documents(graph)
+                    chosen = {row["content"]: row["chosen"] for row in earlier}
+                    read_as: dict[str, str] = {}
+                rows = [store.as_row(document, file, origin, models, files[file]) for file, document in batch]
+                fulltexts.store(
+                    graph, [row | {"chosen": row["chosen"] or chosen.get(row["content"])} for row in rows]
+                )
+                for (file, document), row in zip(batch, rows, strict=True):
+                    digests[file] = read_as[row["content"]] = row["digest"]
+                    if corrections := saved_corrections(workspace.home, document):
+                        store.add_corrections(graph, row["digest"], corrections)
+                progress.advance(len(batch))
+        found = []
+        if digests:
+            # Another parser makes another text of one file.
+            replaced = {
+                row["digest"]
+                for row in earlier
+                if read_as.get(row["content"], row["digest"]) != row["digest"]
+            }
+            found = link(workspace, set(digests.values()), replaced)
     by_digest = {text.digest: links for links in found for text in links.placement.texts}
-    rows = [_file_row(file, digests.get(file, ""), by_digest, problems.get(file)) for file in files]
-    notes = [f"{row['file']}: {doubt}" for row in rows for doubt in row["doubts"]]
-    notes += [
-        f"Doubtful matches are not made. If a file is the paper named, add it again with {_as()}."
-        * bool(notes),
-        "`linked` counts the loaded papers that a text cites. The rest are linked when their papers arrive.",
-    ]
-    shown = ("file", "result", "paper", "title", "references", "linked", "doubtful")
-    return Table("Full texts", rows, list(filter(None, notes)), shown)
+    return [_file_row(file, digests.get(file, ""), by_digest, problems.get(file)) for file in files]
+
+
+def doubt_notes(rows: Sequence[dict[str, Any]]) -> list[str]:
+    notes = [f"{row['file']}: {each}" for row in rows for each in (*row["doubts"], *row["notes"])]
+    advice = (
+        f"Doubtful matches are not made. If a file is the paper named, add it again with {_as()}. "
+        "`fieldrank papers correct` joins a reference to its paper."
+    )
+    return notes + [advice] * any(row["doubts"] for row in rows)
 
 
 def remove_fulltexts(workspace: Workspace, paper: str) -> int:
@@ -90,12 +126,8 @@ def _files(paths: Sequence[Path]) -> list[Path]:
     """A file that is named is always read. In a folder, the ending of a name tells papers from the rest."""
     files = []
     for path in paths:
-        inside = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.is_file() and not is_hidden(str(file.relative_to(path)))
-        ]
-        papers = [file for file in inside if _suffix(file) in _SUFFIXES]
+        inside = files_in(path)
+        papers = [file for file in inside if suffix_of(file) in _SUFFIXES]
         if others := len(inside) - len(papers):
             log.info("%s: passing over %d files that do not end in %s.", path, others, ", ".join(_SUFFIXES))
         files += papers if path.is_dir() else [path]
@@ -104,19 +136,15 @@ def _files(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def _suffix(file: Path) -> str:
-    return (file.with_suffix("") if file.suffix.lower() in _PACKED else file).suffix.lower()
-
-
 def _documents(
-    files: Sequence[Path], problems: dict[Path, str], *, needs_title: bool
+    files: Mapping[Path, str | None], problems: dict[Path, str], models: Path | None
 ) -> Iterator[tuple[Path, Document]]:
-    for file in files:
+    for file, chosen in files.items():
         try:
-            document = read_document(file)
+            document = read_document(file, models)
             if not document.references and not (document.doi and document.title):
                 raise InputError(f"{file}: no reference list was found, so it may not be a paper.")
-            if needs_title and not document.title:
+            if not (chosen or document.title):
                 raise InputError(f"{file}: no title was found. Name its paper with {_as()}.")
         except InputError as error:
             problems[file] = str(error)
@@ -127,21 +155,23 @@ def _documents(
 
 def _file_row(file: Path, digest: str, by_digest: dict[str, Links], problem: str | None) -> dict[str, Any]:
     if problem:
-        return {"file": str(file), "result": "failed", "problem": problem, "doubts": []}
+        return {"file": str(file), "result": FAILED, "problem": problem, "doubts": [], "notes": []}
     links = by_digest[digest]
     placement, read = links.placement, links.placement.texts[0]
     doubts = [_doubt("the text", placement.doubt)] if placement.doubt else []
     doubts += [_doubt(f"reference {index + 1}", match) for index, match in links.doubts.items()]
-    result = "own paper" if placement.record else "matched"
+    result = "own paper" if placement.own else "matched"
     return {
         "file": str(file),
         "result": result if read.digest == digest else f"same paper as {read.file}",
         "paper": placement.key.partition(":")[2],
         "title": read.record.title,
         "references": len(read.record.references),
-        "linked": len(links.cited),
+        "linked": len(links.cited) - len(links.cited_only),
+        "cited_only": len(links.cited_only),
         "doubtful": len(doubts),
         "doubts": doubts,
+        "notes": read.record.notes,
     }
 
 

@@ -9,13 +9,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fieldrank.etl.works.matching import Match
+from fieldrank.etl.fulltext.document import Reference
+from fieldrank.etl.works.matching import Match, best_match
 from fieldrank.etl.works.work import Work
 from fieldrank.fulltexts.cited_works import as_properties, cited_works, read
 from fieldrank.fulltexts.corrections import Correction, latest, reference_name
-from fieldrank.fulltexts.papers import OWN_KEY, Placement, place_texts
+from fieldrank.fulltexts.papers import Placement, place_texts
+from fieldrank.fulltexts.records import Records, Resolved, resolved
 from fieldrank.fulltexts.search import find_matches, papers_by_key
-from fieldrank.fulltexts.store import StoredText, stored_document, stored_texts
+from fieldrank.fulltexts.store import FETCHED, StoredText, stored_document, stored_texts
 from fieldrank.graphdb import fulltexts, records, search
 from fieldrank.graphdb.connection import Graph, Row
 from fieldrank.loading.revising import revise
@@ -34,7 +36,17 @@ class Links:
     placement: Placement
     cited: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     """For each cited paper's key, the indices of the references that name it."""
+    cited_only: set[str] = field(default_factory=set)
+    """Those of the keys that no record has."""
     doubts: dict[int, Match] = field(default_factory=dict)
+
+    def add(self, index: int, match: Match | None) -> None:
+        if match and match.paper.key != self.placement.key:
+            if match.doubt:
+                self.doubts[index] = match
+            else:
+                self.cited[match.paper.key].append(index)
+                self.cited_only |= {match.paper.key} if match.paper.cited_only else set()
 
 
 def link(workspace: Workspace, asked: Collection[str] = (), removed: Collection[str] = ()) -> list[Links]:
@@ -47,15 +59,18 @@ def link(workspace: Workspace, asked: Collection[str] = (), removed: Collection[
     # Noted first, so that a paper is not orphaned if this is cut short.
     _remember(graph, [(text, key) for text, key in placed if not text.paper], None)
     left = {text.paper for text in stored if text.paper} - {key for _, key in placed}
-    own = {placement.key: placement.record for placement in placements if placement.record}
-    obsolete = [key for key in left if key.startswith(OWN_KEY)]
-    if obsolete or (own and (asked or removed)) or len(papers_by_key(graph, own)) < len(own):
+    wanted, known = Records(placements), resolved(workspace)
+    papers, obsolete = wanted.besides(() if asked or removed else known.held), known.held - wanted.keys
+    if papers or obsolete:
         restored = {key for text, key in placed if text.digest in asked}
-        revise(workspace, COMMAND, papers=list(own.values()), removed=obsolete, restored=restored)
+        lengths = {placement.key: _length(placement) for placement in placements if placement.key in restored}
+        revise(workspace, COMMAND, papers=papers, removed=obsolete, restored=restored, text_lengths=lengths)
+        known = resolved(workspace)
     revision = _revision(graph)
     due = {key for text, key in placed if text.digest in asked or not revision or text.revision != revision}
+    found = [Links(placement) for placement in placements if placement.key in due]
     with step(f"Matching the references of {len(due):,} full texts"):
-        found = _match_references(graph, [placement for placement in placements if placement.key in due])
+        _match_references(graph, found, wanted, known)
     textless = {paper.key for paper in papers_by_key(graph, left).values()} - {key for _, key in placed}
     _write(workspace, found, textless)
     fulltexts.remove(graph, removed)
@@ -83,30 +98,56 @@ def _remember(graph: Graph, papers: Sequence[tuple[StoredText, str]], revision: 
     fulltexts.update(graph, rows)
 
 
-def _match_references(graph: Graph, placements: Sequence[Placement]) -> list[Links]:
-    found = [Links(placement) for placement in placements]
-    entries = [
-        (links, index, reference)
-        for links in found
-        for index, reference in enumerate(links.placement.texts[0].record.references)
-    ]
-    works = [
-        Work(entry.title, entry.year, entry.doi, list(map(str, entry.authors)), text=entry.text)
-        for _, _, entry in entries
-    ]
-    for (links, index, _), match in zip(entries, find_matches(graph, works), strict=True):
-        if match and match.paper.key != links.placement.key:
-            if match.doubt:
-                links.doubts[index] = match
-            else:
-                links.cited[match.paper.key].append(index)
-    return found
+def _length(placement: Placement) -> int | None:
+    """A fetched text must not change what a paper's references share."""
+    text = placement.texts[0]
+    return None if text.origin == FETCHED else len(text.record.references) or None
+
+
+def _match_references(graph: Graph, found: Sequence[Links], wanted: Records, known: Resolved) -> None:
+    """A reference with a record has been resolved. Any other is looked up among the loaded papers."""
+    sought: list[tuple[Links, int, Work]] = []
+    for links in found:
+        text, keys = links.placement.texts[0], wanted.listed.get(links.placement.key)
+        if text.origin == FETCHED:
+            _match_known_citations(graph, links)
+            continue
+        for index, reference in enumerate(text.record.references):
+            if key := known.papers.get((keys and keys[index]) or ""):
+                links.add(index, Match(Work(None, None, None, (), key, cited_only=key in known.cited_only)))
+                links.add(index, known.doubts.get(key) if key in known.cited_only else None)
+            elif not keys or (reference.doi and not keys[index]):
+                sought.append((links, index, _work(reference)))
+    for (links, index, _), match in zip(
+        sought, find_matches(graph, [each[2] for each in sought]), strict=True
+    ):
+        links.add(index, match)
+
+
+def _match_known_citations(graph: Graph, links: Links) -> None:
+    """A paper must gain no citation merely because the texts of its citers could be fetched."""
+    cited = papers_by_key(graph, fulltexts.cited(graph, links.placement.key)).values()
+    for index, reference in enumerate(links.placement.texts[0].record.references):
+        links.add(index, best_match(_work(reference), cited))
+
+
+def _work(reference: Reference) -> Work:
+    return Work(
+        reference.title,
+        reference.year,
+        reference.doi,
+        list(map(str, reference.authors)),
+        text=reference.text,
+        venue=reference.venue or "",
+        volume=reference.volume or "",
+        pages=reference.pages or "",
+    )
 
 
 def _write(workspace: Workspace, found: Sequence[Links], textless: Collection[str]) -> None:
     """`textless` are the papers that stay in the graph, and have lost their texts."""
     graph = workspace.graph
-    listed = {links.placement.key: len(links.placement.texts[0].record.references) or None for links in found}
+    listed = {links.placement.key: _length(links.placement) for links in found}
     lengths = {
         row["key"]: listed.get(row["asked"])
         for row in search.papers_by_key(graph, [*listed, *textless])
@@ -135,6 +176,8 @@ def _evidence(
         works: list[CitedWork] = []
         for cited, indices in links.cited.items():
             pair = (links.placement.key, cited)
+            if cited in links.cited_only:
+                continue
             origin = {"document": text.digest, "entries": indices, "models": text.models or ""}
             readings[pair] = present.get(pair, {})
             if not origin.items() <= readings[pair].items():
@@ -149,7 +192,9 @@ def _evidence(
     for links in found:
         for cited, indices in links.cited.items():
             pair = (links.placement.key, cited)
-            if correction := _correction(links.placement.texts, indices, present.get(pair, {})):
+            if pair in readings and (
+                correction := _correction(links.placement.texts, indices, present.get(pair, {}))
+            ):
                 readings[pair] = corrected(readings[pair], correction)
     return readings
 

@@ -1,19 +1,23 @@
-"""Decides which paper each stored full text is, and makes papers of those that no dump holds."""
+"""Decides which paper each stored full text is."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from fieldrank.etl.records import Paper
+from fieldrank.etl.fulltext.document import Document
 from fieldrank.etl.works.matching import Match, best_match
+from fieldrank.etl.works.titles import title_key
 from fieldrank.etl.works.work import Work
 from fieldrank.fulltexts.search import find_matches, papers_by_key
-from fieldrank.fulltexts.store import StoredText
+from fieldrank.fulltexts.store import ADDED, FETCHED, StoredText
+from fieldrank.graphdb import fulltexts
 from fieldrank.graphdb.connection import Graph
 
 SOURCE = "fulltext"
 OWN_KEY = f"{SOURCE}:"
+_SAME_LIST = 0.7
+"""Two readings of one paper share this much of its references. A PDF gives nine in ten titles right."""
 
 
 @dataclass
@@ -23,42 +27,82 @@ class Placement:
     key: str
     texts: list[StoredText] = field(default_factory=list)
     """The first is the one that is read."""
-    record: Paper | None = None
-    """For a paper that no dump holds."""
+    own: Work | None = None
+    """What the text says of its paper, where no dump holds that."""
     doubt: Match | None = None
 
 
 def place_texts(graph: Graph, texts: Sequence[StoredText]) -> list[Placement]:
     """Depends on the texts and the dumps' papers alone, so never on the order in which they came."""
-    texts = sorted(texts, key=_completeness, reverse=True)
-    works = [_work(text) for text in texts]
+    texts = sorted(texts, key=lambda text: (bool(text.chosen), _completeness(text)), reverse=True)
     chosen = papers_by_key(graph, {text.chosen for text in texts if text.chosen})
+    # A fetched text is only evidence, and goes when its paper does.
+    texts = [text for text in texts if text.origin != FETCHED or text.chosen in chosen]
+    sought = {text.digest: _work(text.record) for text in texts if text.chosen not in chosen}
+    matches = {}
+    if fulltexts.has_papers_besides(graph, OWN_KEY):
+        matches = dict(zip(sought, find_matches(graph, list(sought.values()), without=OWN_KEY), strict=True))
     placements: dict[str, Placement] = {}
-    own: dict[str | None, list[Work]] = defaultdict(list)
-    for text, work, match in zip(texts, works, find_matches(graph, works, without=OWN_KEY), strict=True):
-        if text.chosen in chosen:
-            match = Match(chosen[text.chosen])
-        elif not match or match.doubt:
-            earlier = best_match(work, [*own[work.doi or ""], *own[work.letters]])
-            match = earlier if earlier and not (earlier.doubt and match) else match
-        if match and not match.doubt:
-            placements.setdefault(match.paper.key, Placement(match.paper.key)).texts.append(text)
-        elif work.title:
-            # A load would merge two papers with one DOI.
-            record = _record(text, work, None if match and match.paper.doi == work.doi else work.doi)
-            work = replace(work, key=OWN_KEY + record.id, doi=record.doi)
-            placement = placements.setdefault(work.key, Placement(work.key))
+    earlier: dict[str, list[tuple[Document, Placement]]] = defaultdict(list)
+    for text in texts:
+        first = next(_listed(text.record), None)
+        names = list(filter(None, (text.record.doi, title_key(text.record.title or ""), first)))
+        match = Match(chosen[text.chosen]) if text.chosen in chosen else matches.get(text.digest)
+        if found := _placement(text.record, match, [each for name in names for each in earlier[name]]):
+            placement = placements.setdefault(found.key, found)
             placement.texts.append(text)
-            placement.record, placement.doubt = placement.record or record, match
-            for name in filter(None, (work.doi, work.letters)):
-                own[name].append(work)
+            for name in names:
+                earlier[name].append((text.record, placement))
+    for placement in placements.values():
+        placement.texts.sort(key=_completeness, reverse=True)
     return list(placements.values())
 
 
-def _completeness(text: StoredText) -> tuple[bool, int, int, str]:
-    """Of two texts of one paper, this prefers the publisher's XML to what was read from a PDF."""
+def _placement(
+    document: Document, match: Match | None, alike: Sequence[tuple[Document, Placement]]
+) -> Placement | None:
+    """`match` is among the dumps' papers, and `alike` holds placed texts that may be of the same paper."""
+    work = _work(document)
+    if not match or match.doubt:
+        if copied := next((placement for other, placement in alike if _is_copy(document, other)), None):
+            return copied
+        own = best_match(work, [placement.own for _, placement in alike if placement.own])
+        match = own if own and not (own.doubt and match) else match
+    if match and not match.doubt:
+        return Placement(match.paper.key)
+    if not work.title:
+        return None
+    # A load would merge two papers with one DOI.
+    doi = None if match and match.paper.doi == work.doi else work.doi
+    identity = f"{work.letters} {work.year} {sorted(work.surnames)}"
+    key = OWN_KEY + (doi or hashlib.sha256(identity.encode()).hexdigest()[:16])
+    return Placement(key, own=replace(work, key=key, doi=doi), doubt=match)
+
+
+def _is_copy(one: Document, other: Document) -> bool:
+    """The same references under the same title tell one paper, however little of its front was read."""
+    if (one.doi and other.doi and one.doi != other.doi) or (
+        one.year and other.year and abs(one.year - other.year) > 1
+    ):
+        return False
+    has_title = any(
+        titled.title and title_key(titled.title) in title_key(f"{printed.title} {printed.first_page}")
+        for titled, printed in ((one, other), (other, one))
+    )
+    lists = [set(_listed(each)) for each in (one, other)]
+    return has_title and len(lists[0] & lists[1]) > _SAME_LIST * max(map(len, lists))
+
+
+def _listed(document: Document) -> Iterator[str]:
+    return (title_key(reference.title or reference.text) for reference in document.references)
+
+
+def _completeness(text: StoredText) -> tuple[object, ...]:
+    """Of two texts of one paper, this prefers the user's own, and the publisher's XML to a PDF."""
     record = text.record
     return (
+        text.origin != FETCHED,
+        text.origin == ADDED,
         bool(record.doi),
         text.cited,
         sum(len(author.affiliations) for author in record.authors),
@@ -66,26 +110,6 @@ def _completeness(text: StoredText) -> tuple[bool, int, int, str]:
     )
 
 
-def _work(text: StoredText) -> Work:
-    record = text.record
-    names = [author.name for author in record.authors]
-    return Work(record.title, record.year, record.doi, names, text=record.first_page)
-
-
-def _record(text: StoredText, work: Work, doi: str | None) -> Paper:
-    document = text.record
-    identity = f"{work.letters} {work.year} {sorted(work.surnames)}"
-    paper_id = doi or hashlib.sha256(identity.encode()).hexdigest()[:16]
-    return Paper(
-        SOURCE,
-        paper_id,
-        document.title or "",
-        document.year,
-        doi,
-        document.abstract,
-        document.keywords,
-        venue=document.venue,
-        authors=document.authors,
-        # These ids give the number of references, and name no paper: links are made by matching.
-        references=[f"{paper_id}#{number}" for number, _ in enumerate(document.references, 1)],
-    )
+def _work(document: Document) -> Work:
+    names = [author.name for author in document.authors]
+    return Work(document.title, document.year, document.doi, names, text=document.first_page)

@@ -37,6 +37,7 @@ def _work(row: Row) -> Work:
         pages=more["pages"] or "",
         ids=more["ids"] or (),
         type=more["type"] or "",
+        cited_only=bool(more["cited_only"]),
     )
 
 

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+import xxhash
 
 from fieldrank.etl.fulltext.document import Document, Paragraph
 from fieldrank.fulltexts.corrections import Corrections, latest
 from fieldrank.graphdb import fulltexts
-from fieldrank.graphdb.connection import Graph
+from fieldrank.graphdb.connection import Graph, Row
+
+ADDED, FETCHED = "added", "fetched"
 
 
 @dataclass
@@ -30,29 +33,30 @@ class StoredText:
     """The key of the paper that it was when it was last linked."""
     revision: int | None
     """The graph's revision at that time."""
+    origin: str | None
+    """Only the references of an `ADDED` text become cited-only works. Earlier releases stored no origin."""
+    content: str | None
+    """A hash of its file."""
 
 
-def digest_of(document: Document) -> str:
-    """The same for a file under another name, packed or not."""
-    return hashlib.sha256(msgspec.json.encode(document)).hexdigest()[:24]
+def as_row(document: Document, file: Path, origin: str, models: Path | None, chosen: str | None) -> Row:
+    """Keeps the paragraphs that cite, which are all that the models read.
 
-
-def store(graph: Graph, document: Document, file: Path, models: Path | None, chosen: str | None) -> str:
-    """Keeps the paragraphs that cite, which are all that the models read. Returns the digest."""
-    digest = digest_of(document)
+    The `digest` is the same for a file under another name, packed or not.
+    """
     citing = [each for each in document.paragraphs if any(sentence.markers for sentence in each.sentences)]
-    fulltexts.store(
-        graph,
-        digest=digest,
+    return {
+        "digest": hashlib.sha256(msgspec.json.encode(document)).hexdigest()[:24],
+        "content": xxhash.xxh3_128_hexdigest(file.read_bytes()),
         # A file's name need not be valid text.
-        file=file.name.encode(errors="replace").decode(),
-        record=msgspec.json.encode(msgspec.structs.replace(document, paragraphs=[])).decode(),
-        paragraphs=zlib.compress(msgspec.json.encode(citing)),
-        cited=sum(map(bool, document.mentions())),
-        models=str(models.resolve()) if models else None,
-        chosen=chosen,
-    )
-    return digest
+        "file": file.name.encode(errors="replace").decode(),
+        "record": msgspec.json.encode(msgspec.structs.replace(document, paragraphs=[])).decode(),
+        "paragraphs": zlib.compress(msgspec.json.encode(citing), 1),
+        "cited": len({mark.reference for each in citing for said in each.sentences for mark in said.markers}),
+        "origin": origin,
+        "models": str(models.resolve()) if models else None,
+        "chosen": chosen,
+    }
 
 
 def stored_texts(graph: Graph) -> list[StoredText]:

@@ -42,7 +42,7 @@ def take_deletions(tables: DuckDBPyConnection, draft: Draft, files: Sequence[Pat
 
 
 def remove_records(tables: DuckDBPyConnection, draft: Draft, keys: str) -> None:
-    """Takes out the records whose keys a query gives. A reading goes with its citing paper."""
+    """Takes out the records whose keys a query gives. A reading goes with its citer or its reference."""
     tables.execute(
         f"""
             CREATE OR REPLACE TABLE leaving AS SELECT sequence, {KEY} AS key FROM records
@@ -57,7 +57,10 @@ def remove_records(tables: DuckDBPyConnection, draft: Draft, keys: str) -> None:
         draft.put(
             tables,
             "readings",
-            f"FROM ({by_papers_own_keys('readings')}) WHERE citing NOT IN (SELECT key FROM leaving)",
+            f"""
+                FROM ({by_papers_own_keys("readings")}) WHERE citing NOT IN (SELECT key FROM leaving)
+                AND cited NOT IN (SELECT key FROM leaving WHERE contains(key, ':ref-'))
+            """,
         )
 
 

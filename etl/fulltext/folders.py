@@ -1,0 +1,53 @@
+"""Tells the papers among the files of a load from its dumps and exports."""
+
+import re
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from fieldrank.etl.dumps.formats import recognize
+from fieldrank.etl.errors import InputError
+from fieldrank.etl.files import is_hidden, members
+
+PAPER_SUFFIXES = (".pdf", ".xml", ".nxml", ".jats", ".tei")
+
+# An article may be wrapped in an envelope, and dblp has a tag `article` too.
+_PAPER = re.compile(rb"(?s)[^\"]{0,1000}%PDF-\d|\W*(?=<).*?[<:](?:TEI|(?:journal|article)-meta)[\s>]")
+
+
+def papers_apart(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """The paths to load as records, and the full texts. A folder that holds no paper stays one path."""
+    dumps: list[Path] = []
+    papers: list[Path] = []
+    for path in paths:
+        files = files_in(path) if path.is_dir() else [path] * path.is_file()
+        found = [
+            file for file in files if (file == path or suffix_of(file) in PAPER_SUFFIXES) and _is_paper(file)
+        ]
+        dumps += filter(_holds_records, sorted(set(files) - set(found))) if found else [path]
+        papers += found
+    return dumps, list(dict.fromkeys(papers))
+
+
+def files_in(folder: Path) -> list[Path]:
+    files = sorted(folder.rglob("*"))
+    return [file for file in files if file.is_file() and not is_hidden(str(file.relative_to(folder)))]
+
+
+def suffix_of(file: Path) -> str:
+    """Without that of a compression."""
+    return (file.with_suffix("") if file.suffix.lower() in (".gz", ".bz2", ".xz") else file).suffix.lower()
+
+
+def _is_paper(file: Path) -> bool:
+    """What is only named like a PDF goes to the reader of papers too, which says what is wrong with it."""
+    with suppress(InputError), closing(members(file)) as inside:
+        first = next(inside, None)
+        if first and not first.in_archive and _PAPER.match(first.peek(1 << 14)):
+            return not recognize(first, is_named=False)
+    return suffix_of(file) == ".pdf"
+
+
+def _holds_records(file: Path) -> bool:
+    with closing(members(file)) as inside:
+        return any(recognize(member, is_named=False) for member in inside)
