@@ -43,6 +43,12 @@ def cited(graph: Graph, citing: str) -> list[str]:
     return [row["key"] for row in graph.read("fulltext/cited", key=citing)]
 
 
+def unread_citers(graph: Graph, nodes: Sequence[int]) -> dict[int, tuple[str, list[str]]]:
+    """For those of the papers that have any: the key, and those of the citers with no sentence."""
+    rows = graph.read("fulltext/unread", nodes=list(nodes))
+    return {row["node"]: (row["key"], sorted(row["citers"])) for row in rows}
+
+
 def readings(graph: Graph, citing: Collection[str]) -> dict[tuple[str, str], Row]:
     """The citations of the papers with these keys that have a class, by the keys of their two papers."""
     rows = graph.read("fulltext/evidence", keys=list(citing))

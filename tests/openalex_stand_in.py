@@ -8,6 +8,8 @@ from collections import Counter
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from tests.sentences_stand_in import PubMedCentral, SemanticScholar
+
 FOUNDERS = ("W900001", "W900002")
 """Every match cites both. The second is deleted."""
 ROR, ORCID, ISSN = "042nb2s44", "0000-0002-1825-0097", "1077-2626"
@@ -64,7 +66,7 @@ class OpenAlex(HTTPServer):
     """Any search matches the works W1 to W`total`. `add` makes other works, for filters to find.
 
     `faults` holds, by a request's number from 1, an answer as (status, headers, body) or a function that
-    changes the page.
+    changes the page. `texts` holds the full texts by id. The other services answer under /s2 and /pmc.
     """
 
     def __init__(self):
@@ -72,7 +74,8 @@ class OpenAlex(HTTPServer):
         self.total, self.authors, self.deleted = 30, {}, {FOUNDERS[1]}
         self.requests, self.faults = [], {}
         self.spent = {"keyless": 0, "key": 0}
-        self.times, self.added = [], {}
+        self.times, self.added, self.texts = [], {}, {}
+        self.clock, self.s2, self.pmc = time.monotonic, SemanticScholar(), PubMedCentral()
 
     def add(self, id, references=(), **values):
         self.added[id] = work(id, references=references, **values)
@@ -99,7 +102,7 @@ class OpenAlex(HTTPServer):
     def answer(self, address, key):
         path, query = unquote(urlsplit(address).path), dict(parse_qsl(urlsplit(address).query))
         self.requests.append(query | {"path": path, "key": key})
-        self.times.append(time.monotonic())
+        self.times.append(self.clock())
         fault = self.faults.get(len(self.requests))
         if isinstance(fault, tuple):
             return fault
@@ -107,9 +110,18 @@ class OpenAlex(HTTPServer):
             return 400, {}, b'{"message": "Too many requests a second"}'
         payer, allowance = ("key", 10_000) if key else ("keyless", 1_000)
         cost = 0 if path != "/works" else 10 if any(name.startswith("search") for name in query) else 1
+        if is_text := path.endswith(".grobid-xml"):
+            cost = 100
         if self.spent[payer] + cost > allowance:
             return 429, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 7200}, b""
         self.spent[payer] += cost
+        if is_text:
+            text = self.texts.get(_last_part(path).removesuffix(".grobid-xml"))
+            return (
+                401 if not key else 200 if text else 404,
+                {"Content-Encoding": "gzip"},
+                gzip.compress(text or b""),
+            )
         try:
             if len(address) > 4094:
                 raise RefusedError(414, "The address is too long")
@@ -174,7 +186,11 @@ def _selected(work, query):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         key = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        status, headers, body = self.server.answer(self.path, key)
+        _, first, *rest = self.path.split("/", 2)
+        if first in ("s2", "pmc"):
+            status, headers, body = getattr(self.server, first).answer(f"/{rest[0]}", self.headers)
+        else:
+            status, headers, body = self.server.answer(self.path, key)
         self.send_response(status)
         for name, value in ({"Content-Length": len(body)} | headers).items():
             self.send_header(name, value)

@@ -19,6 +19,7 @@ from fieldrank.etl.fulltext.reference_strings import WORD, label_words
 from fieldrank.etl.fulltext.reference_training import field_f1
 from fieldrank.etl.labels.auxiliary import table_rows
 from fieldrank.etl.names import fold, person_key
+from fieldrank.etl.records import Affiliation, Author
 from fieldrank.table import Table
 
 # The DOI prefixes of four publishers whose PDFs were set aside while the rules were written.
@@ -38,7 +39,7 @@ def compare(found: Document, true: Document) -> Counter[str]:
     )
     titled = [(found.references[a].title, true.references[b].title) for a, b in pairs]
     authors, true_authors = ({person_key(a.name) for a in document.authors} for document in (found, true))
-    return Counter(
+    return compare_addresses(found.authors, true.authors) + Counter(
         papers=1,
         references_found=len(found.references),
         references_true=len(true.references),
@@ -57,7 +58,19 @@ def compare(found: Document, true: Document) -> Counter[str]:
     )
 
 
-def scores(counts: Counter[str]) -> dict[str, float]:
+def compare_addresses(found: Sequence[Author], true: Sequence[Author]) -> Counter[str]:
+    """An affiliation is right if its author has one with nearly the same words."""
+    counts: Counter[str] = Counter()
+    for kind, authors in (("found", found), ("true", true)):
+        counts[f"addresses_{kind}"] = sum(len(author.affiliations) for author in authors)
+        counts[f"orcids_{kind}"] = sum(bool(author.orcid) for author in authors)
+    for m, n in _paired(found, true, lambda one, other: person_key(one.name) == person_key(other.name)):
+        counts["addresses_right"] += len(_paired(found[m].affiliations, true[n].affiliations, _same_address))
+        counts["orcids_right"] += bool(found[m].orcid) and found[m].orcid == true[n].orcid
+    return counts
+
+
+def scores(counts: Counter[str]) -> dict[str, Any]:
     def f1(kind: str) -> float:
         return 2 * counts[f"{kind}_right"] / max(counts[f"{kind}_found"] + counts[f"{kind}_true"], 1)
 
@@ -68,11 +81,17 @@ def scores(counts: Counter[str]) -> dict[str, float]:
         "reference_titles": counts["titles_right"] / max(counts["titles_true"], 1),
         "link_f1": f1("links"),
         "author_f1": f1("authors"),
+        **{
+            kind: "{} right of {} found; {} true".format(
+                *(counts[f"{kind}_{each}"] for each in ("right", "found", "true"))
+            )
+            for kind in ("addresses", "orcids")
+        },
         **{name: counts[name] for name in ("own_title", "own_year", "own_doi")},
     }
 
 
-def measure(files: Iterable[tuple[Path, Path]]) -> dict[str, float]:
+def measure(files: Iterable[tuple[Path, Path]]) -> dict[str, Any]:
     return scores(sum((compare(*map(read_document, pair)) for pair in files), Counter()))
 
 
@@ -140,6 +159,10 @@ def _paired(
 
 def _is_same_title(found: str | None, true: str | None) -> bool:
     return fuzz.ratio(fold(found or ""), fold(true or "")) >= 95
+
+
+def _same_address(found: Affiliation, true: Affiliation) -> float:
+    return fuzz.token_set_ratio(fold(found.name), fold(true.name), score_cutoff=90)
 
 
 def _same_reference(found: Reference, true: Reference) -> float:

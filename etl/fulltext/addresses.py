@@ -28,7 +28,7 @@ def authors_with_addresses(
     names: Sequence[str], byline: Sequence[Line], below: Sequence[Line], join: Joiner
 ) -> list[Author]:
     """By the numbers after their names or, if there are none, the one address that stands under them all."""
-    printed = ", ".join(line.text for line in byline).translate(LOWER)
+    printed = " ".join(line.text for line in byline).translate(LOWER)
     marks = [_marks(name, printed) for name in names]
     if any(marks):
         places = _numbered_addresses(below, join)
@@ -44,8 +44,14 @@ def authors_with_addresses(
 def give_orcids(authors: Sequence[Author], links: Iterable[tuple[str, str]]) -> None:
     """Each iD goes to the author whose name is the last thing before it."""
     for text, orcid in links:
+        # A line may begin in the middle of a name.
+        before = _letters(text)
         named = [
-            author for author in authors if author.name and _letters(text).endswith(_letters(author.name))
+            author
+            for author in authors
+            if (name := _letters(author.name or ""))
+            and before
+            and (before.endswith(name) or name.endswith(before))
         ]
         if len(named) == 1:
             named[0].orcid = orcid
@@ -64,7 +70,7 @@ def _numbered_addresses(lines: Sequence[Line], join: Joiner) -> dict[str, str]:
     """From the first block of lines that begins with a number and names an institution."""
     blocks = (_block(lines[at:]) for at, line in enumerate(lines) if _OPENING.match(line.text))
     text = next(filter(lambda each: _PLACE.search(each[:_LONGEST_ADDRESS]), map(join, blocks)), "")
-    marks = []
+    marks: list[re.Match[str]] = []
     # Streets have numbers too, but only the marks count up.
     for mark in (_RAISED_MARK if _RAISED_MARK.match(text) else _PLAIN_MARK).finditer(text):
         if int(mark[1].translate(LOWER)) == len(marks) + 1:

@@ -15,12 +15,10 @@ from fieldrank.etl.openalex.api import (
     KEY_ADVICE,
     LONGEST_ADDRESS,
     SEARCH_CREDITS,
-    AllowanceError,
     Api,
-    NotFoundError,
-    PassingError,
 )
-from fieldrank.etl.openalex.kept import Kept
+from fieldrank.etl.services.http import AllowanceError, NotFoundError, PassingError
+from fieldrank.etl.services.kept import Kept
 
 log = logging.getLogger(__name__)
 

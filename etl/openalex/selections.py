@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fieldrank.etl.doi import normalize_doi
 from fieldrank.etl.dumps.openalex import short_id
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.openalex.api import AllowanceError, Api
+from fieldrank.etl.openalex.api import Api
 from fieldrank.etl.openalex.pages import (
     DRIFT,
     MOST_CITED_FIRST,
@@ -25,6 +25,7 @@ from fieldrank.etl.openalex.pages import (
     id_of,
     references_of,
 )
+from fieldrank.etl.services.http import AllowanceError
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from fieldrank.answers.evidence import fetch_evidence
 from fieldrank.answers.references import citations
-from fieldrank.api.base import Base, File, existing, frame, optional_path
+from fieldrank.api.base import Base, File, existing, frame, optional_path, row_limit
 from fieldrank.errors import RequestError
 from fieldrank.fulltexts.adding import add_fulltexts, remove_fulltexts
 from fieldrank.fulltexts.classes import correct_class, read_citations_of
@@ -36,6 +37,10 @@ class FullTexts(Base):
         """Reads full texts, or folders of them, into the graph. `paper` says which paper one file is."""
         files = list(map(existing, paths))
         return frame(add_fulltexts(self.workspace, files, paper=paper, models=self._models(models)))
+
+    def fetch_fulltexts(self, field: str | None = None, n: int = 100) -> pd.DataFrame:
+        """Fetches the sentences that cite the next `n` leading papers. Gives a row for each source."""
+        return frame(fetch_evidence(self.workspace, field, row_limit(n) or n))
 
     def show_fulltext(self, paper: str) -> pd.DataFrame:
         """A paper's citations, with a model's reading of each."""

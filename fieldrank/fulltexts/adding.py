@@ -17,8 +17,7 @@ from fieldrank.fulltexts.links import Links, link
 from fieldrank.fulltexts.search import papers_by_key
 from fieldrank.graphdb import fulltexts
 from fieldrank.graphdb.connection import batches
-from fieldrank.loading.catching_up import catch_up
-from fieldrank.loading.load import make_way
+from fieldrank.loading.load import prepare_for_texts
 from fieldrank.loading.opening import loaded
 from fieldrank.progress import log, step
 from fieldrank.table import Table
@@ -58,43 +57,52 @@ def add_files(
     models: Path | None = None,
 ) -> list[dict[str, Any]]:
     """Each file may come with the key of its paper. Gives a row for each."""
-    digests: dict[Path, str] = {}
     problems: dict[Path, str] = {}
+    documents = _documents(files, problems, models)
     with workspace.writing():
-        with step(f"Reading {len(files):,} files", len(files)) as progress:
-            for batch in batches(_documents(files, problems, models), _AT_ONCE):
-                graph = workspace.graph
-                if not digests:
-                    catch_up(workspace, needs_tables=True)
-                    with workspace.scratch() as scratch:
-                        make_way(workspace, scratch)
-                    earlier = fulltexts.documents(graph)
-                    chosen = {row["content"]: row["chosen"] for row in earlier}
-                    read_as: dict[str, str] = {}
-                rows = [store.as_row(document, file, origin, models, files[file]) for file, document in batch]
-                fulltexts.store(
-                    graph, [row | {"chosen": row["chosen"] or chosen.get(row["content"])} for row in rows]
-                )
-                for (file, document), row in zip(batch, rows, strict=True):
-                    digests[file] = read_as[row["content"]] = row["digest"]
-                    if corrections := saved_corrections(workspace.home, document):
-                        store.add_corrections(graph, row["digest"], corrections)
-                progress.advance(len(batch))
-        found = []
-        if digests:
-            # Another parser makes another text of one file.
-            replaced = {
-                row["digest"]
-                for row in earlier
-                if read_as.get(row["content"], row["digest"]) != row["digest"]
-            }
-            found = link(workspace, set(digests.values()), replaced)
+        digests, replaced = _store(workspace, documents, files, origin, models)
+        found = link(workspace, set(digests.values()), replaced) if digests else []
     by_digest = {text.digest: links for links in found for text in links.placement.texts}
     return [_file_row(file, digests.get(file, ""), by_digest, problems.get(file)) for file in files]
 
 
+def _store(
+    workspace: Workspace,
+    documents: Iterator[tuple[Path, Document]],
+    files: Mapping[Path, str | None],
+    origin: str,
+    models: Path | None,
+) -> tuple[dict[Path, str], set[str]]:
+    """Gives the files' digests, and those of the texts that another parser made of the same files."""
+    digests: dict[Path, str] = {}
+    replaced = set()
+    with step(f"Reading {len(files):,} files", len(files)) as progress:
+        for batch in batches(documents, _AT_ONCE):
+            if not digests:
+                prepare_for_texts(workspace)
+                earlier = {row["content"]: row for row in fulltexts.documents(workspace.graph)}
+            rows = [store.as_row(document, file, origin, models, files[file]) for file, document in batch]
+            for row in rows:
+                if (old := earlier.get(row["content"])) and old["digest"] != row["digest"]:
+                    row["chosen"] = row["chosen"] or old["chosen"]
+                    replaced.add(old["digest"])
+            fulltexts.store(workspace.graph, rows)
+            for (file, document), row in zip(batch, rows, strict=True):
+                digests[file] = row["digest"]
+                if corrections := saved_corrections(workspace.home, document):
+                    store.add_corrections(workspace.graph, row["digest"], corrections)
+            progress.advance(len(batch))
+    return digests, replaced
+
+
 def doubt_notes(rows: Sequence[dict[str, Any]]) -> list[str]:
-    notes = [f"{row['file']}: {each}" for row in rows for each in (*row["doubts"], *row["notes"])]
+    notes = [f"{row['file']}: {doubt}" for row in rows for doubt in row["doubts"]]
+    notes += [
+        f"{row['file']}: {faults[0]}"
+        + f" The file has {len(faults) - 1} more faulty links or DOIs." * bool(faults[1:])
+        for row in rows
+        if (faults := row["notes"])
+    ]
     advice = (
         f"Doubtful matches are not made. If a file is the paper named, add it again with {_as()}. "
         "`fieldrank papers correct` joins a reference to its paper."

@@ -63,7 +63,7 @@ def link(workspace: Workspace, asked: Collection[str] = (), removed: Collection[
     papers, obsolete = wanted.besides(() if asked or removed else known.held), known.held - wanted.keys
     if papers or obsolete:
         restored = {key for text, key in placed if text.digest in asked}
-        lengths = {placement.key: _length(placement) for placement in placements if placement.key in restored}
+        lengths = {each.key: _length(each) for each in placements if not each.texts[0].paper}
         revise(workspace, COMMAND, papers=papers, removed=obsolete, restored=restored, text_lengths=lengths)
         known = resolved(workspace)
     revision = _revision(graph)

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.openalex.api import AllowanceError, Api
-from fieldrank.etl.openalex.kept import Kept
+from fieldrank.etl.openalex.api import Api
 from fieldrank.etl.openalex.pages import Pages
 from fieldrank.etl.openalex.selections import NoWorksError, Search, Selection
+from fieldrank.etl.services.http import AllowanceError
+from fieldrank.etl.services.kept import Kept
 from fieldrank.files import replacing
 from fieldrank.progress import log, step
 from fieldrank.wording import option
@@ -30,11 +31,13 @@ def connect(workspace: Workspace) -> Api:
     return Api(workspace.settings.openalex_url, workspace.settings.openalex_api_key.strip() or None)
 
 
-def cache_folder(workspace: Workspace, identity: str) -> Path:
+def cache_folder(workspace: Workspace, identity: str, service: str = "openalex", url: str = "") -> Path:
     """Its name begins with the words of `identity`."""
     words = "-".join(re.findall(r"[a-z0-9]+", identity[:200].lower()))[:60] or "search"
-    digest = hashlib.sha256(ascii((workspace.settings.openalex_url, identity)).encode()).hexdigest()[:8]
-    folder = workspace.cache / "openalex" / f"{words}-{digest}"
+    digest = hashlib.sha256(ascii((url or workspace.settings.openalex_url, identity)).encode()).hexdigest()[
+        :8
+    ]
+    folder = workspace.cache / service / f"{words}-{digest}"
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from fieldrank.errors import RequestError
 from fieldrank.etl.errors import InputError
 from fieldrank.etl.openalex import lookups
-from fieldrank.etl.openalex.api import AllowanceError
-from fieldrank.etl.openalex.kept import Kept
 from fieldrank.etl.openalex.lookups import Clue
 from fieldrank.etl.openalex.pages import Pages, Work, id_of, references_of
+from fieldrank.etl.services.http import AllowanceError
+from fieldrank.etl.services.kept import Kept
 from fieldrank.loading import generated
 from fieldrank.loading.downloading import DAY_SECONDS, cache_folder, connect, save
 from fieldrank.loading.lacks import KINDS, REFERENCES, Lack, find_lacks

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fieldrank.errors import RequestError
-from fieldrank.etl.generations import scan_of
+from fieldrank.etl.generations import new_token, scan_of
 from fieldrank.etl.resolve.database import count, open_tables
 from fieldrank.etl.staging import Staged, estimate_text_bytes, stage
 from fieldrank.graphdb import loads, records
@@ -51,7 +51,7 @@ def load_files(
             with workspace.scratch() as scratch:
                 is_real = _has_real_records(staged, scratch)
                 if is_real:
-                    make_way(workspace, scratch)
+                    _make_way(workspace, scratch)
                 draft = draft_for(workspace, scratch, command, accept_unfinished=accept_unfinished)
                 record, papers = _take_in(draft, staged, generated.IS_GENERATED if is_real else "false")
                 draft.notes["load"] = record | {"stamp": stamp}
@@ -65,7 +65,23 @@ def load_files(
         return summary.report(workspace.graph, record, tallies)
 
 
-def make_way(workspace: Workspace, scratch: Path) -> None:
+def prepare_for_texts(workspace: Workspace) -> None:
+    """Leaves a database that is Fieldrank's, with its tables in the home and without the demo's papers."""
+    graph = workspace.graph
+    catch_up(workspace, needs_tables=True)
+    with workspace.scratch() as scratch:
+        if records.state(graph):
+            _make_way(workspace, scratch)
+            return
+        # Empty tables spare the first change the reading of an empty graph, which takes seconds.
+        draft = draft_for(workspace, scratch, "")
+        draft.generation.save(token := new_token())
+        records.claim(graph)
+        with records.own_writes(graph):
+            changes.finish(draft, token)
+
+
+def _make_way(workspace: Workspace, scratch: Path) -> None:
     """Removes the demo's generated papers, so that they never mix with real ones. No other paper goes."""
     if (workspace.server and workspace.server.is_new) or not generated.is_loaded(workspace.graph):
         return

@@ -3,8 +3,8 @@ import pytest
 from fieldrank import Fieldrank
 from fieldrank.etl.openalex import lookups
 from fieldrank.etl.openalex.api import Api
-from fieldrank.etl.openalex.kept import Kept
 from fieldrank.etl.openalex.pages import Pages, id_of
+from fieldrank.etl.services.kept import Kept
 
 
 @pytest.fixture

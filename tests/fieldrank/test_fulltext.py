@@ -1,85 +1,19 @@
 import csv
 import gzip
-import json
 import shutil
-
-import pytest
+from collections import Counter
 
 from fieldrank.etl.fulltext.reading import read_document
 from fieldrank.graphdb import records
-from fieldrank.loading.catching_up import drafting
-from fieldrank.loading.changes import carry_out
-
-OLD = {
-    "title": "Water storage in the peat bogs of northern Europe",
-    "year": 2004,
-    "author": "Jane Okafor",
-    "doi": "10.1234/old",
-}
-MIDDLE = {
-    "title": "A survey of drought tolerance among arctic mosses",
-    "year": 2015,
-    "author": "Tom Roy",
-    "doi": "",
-}
-NEW = {
-    "title": "How moss drinks in the far north of Sweden",
-    "year": 2020,
-    "author": "Kim Lind",
-    "doi": "10.1234/new",
-}
-ABSENT = {
-    "title": "Remote sensing of wetlands from small aircraft",
-    "year": 2018,
-    "author": "Aki Tanaka",
-    "doi": "",
-}
-USES = "We use the method of [{}] in all our experiments."
-
-
-def jats(folder, paper, cites):
-    def name(work):
-        return "<name><given-names>{}</given-names><surname>{}</surname></name>".format(
-            *work["author"].split()
-        )
-
-    links = (f'<xref ref-type="bibr" rid="r{n}">{n}</xref>' for n in range(1, len(cites) + 1))
-    entries = "".join(
-        f'<ref id="r{n}"><element-citation>{name(work)}'
-        f"<article-title>{work['title']}</article-title>"
-        f'<year>{work["year"]}</year><pub-id pub-id-type="doi">{work["doi"]}</pub-id>'
-        "</element-citation></ref>"
-        for n, work in enumerate(cites, 1)
-    )
-    path = folder / f"{paper['year']}-{len(cites)}.xml"
-    path.write_text(
-        f'<article><front><article-meta><article-id pub-id-type="doi">{paper["doi"]}</article-id>'
-        f"<title-group><article-title>{paper['title']}</article-title></title-group>"
-        f"<contrib-group><contrib>{name(paper)}</contrib></contrib-group>"
-        f"<pub-date><year>{paper['year']}</year></pub-date></article-meta></front>"
-        f"<body><sec><title>Methods</title><p>{' '.join(map(USES.format, links))}</p></sec></body>"
-        f"<back><ref-list>{entries}</ref-list></back></article>"
-    )
-    return path
-
-
-def dump(folder, *papers, references=None):
-    path = folder / "dump.json"
-    rows = [
-        {"_id": f"p{paper['year']}", **paper, "authors": [{"_id": paper["author"], "name": paper["author"]}]}
-        | {"references": (references or {}).get(paper["year"], [])}
-        for paper in papers
-    ]
-    path.write_text(json.dumps(rows))
-    return path
-
-
-def query(workspace, text):
-    return [tuple(row.values()) for row in workspace.graph.run(text, {}, write=False)]
+from tests.texts import ABSENT, MIDDLE, NEW, OLD, USES, dump, jats, query
 
 
 def edges(workspace):
-    return set(query(workspace, "MATCH (a)-[c:CITES]->(b) RETURN a.year, b.year, c.evidence"))
+    return set(
+        query(
+            workspace, "MATCH (a)-[c:CITES]->(b) WHERE b.cited_only IS NULL RETURN a.year, b.year, c.evidence"
+        )
+    )
 
 
 def snapshot(workspace):
@@ -127,14 +61,16 @@ def test_a_correction_is_remembered_and_reaches_the_graph(cli, workspace, tmp_pa
     assert last["local_factor"] < 0
     assert "no reference 3" in cli("citations", path, "--correct", "3=uses", fails=True).stderr
     cli("fulltext", "add", path, jats(tmp_path, OLD, [ABSENT]))
-    assert query(workspace, "MATCH ()-[c:CITES]->() RETURN c.citation_class, c.corrected") == [(0, True)]
+    assert query(workspace, "MATCH ()-[c {corrected: true}]->(b) RETURN b.year, c.citation_class") == [
+        (2004, 0)
+    ]
 
 
 def test_order_and_repetition_do_not_matter(cli, workspace, tmp_path):
+    texts = [jats(tmp_path, NEW, [OLD | {"doi": ""}, MIDDLE, ABSENT]), jats(tmp_path, MIDDLE, [OLD, ABSENT])]
     steps = [
         ("load", dump(tmp_path, OLD, MIDDLE, NEW, references={2020: ["p2004"]})),
-        ("fulltext", "add", jats(tmp_path, NEW, [OLD | {"doi": ""}, MIDDLE, ABSENT])),
-        ("fulltext", "add", jats(tmp_path, MIDDLE, [OLD, ABSENT])),
+        ("fulltext", "add", *texts),
     ]
     results = []
     for order in (steps, steps[::-1]):
@@ -143,28 +79,31 @@ def test_order_and_repetition_do_not_matter(cli, workspace, tmp_path):
             cli(*step)
         results.append(snapshot(workspace))
     assert results[0] == results[1]
-    assert [(key.partition(":")[2], count) for key, _, count in results[0][0]] == [
+    assert [(key.partition(":")[2], count) for key, _, count in results[0][0][:3]] == [
         ("p2004", 0),
         ("p2015", 2),
         ("p2020", 3),
+    ]
+    assert query(workspace, "MATCH (p {cited_only: true}) RETURN p.title, COUNT { (p)<-[:CITES]-() }") == [
+        (ABSENT["title"], 2)
     ]
     assert edges(workspace) == {(2020, 2004, "fulltext"), (2020, 2015, "fulltext"), (2015, 2004, "fulltext")}
 
     state = records.state(workspace.graph)
     copy = tmp_path / "copy.gz"
-    copy.write_bytes(gzip.compress(steps[1][2].read_bytes()))
-    cli("fulltext", "add", copy, steps[2][2])
+    copy.write_bytes(gzip.compress(texts[0].read_bytes()))
+    cli("fulltext", "add", copy, texts[1])
     assert (records.state(workspace.graph), snapshot(workspace)) == (state, results[0])
 
+    # The graph alone must be enough to take a text back.
     shutil.rmtree(workspace.corpus_folder)
-    with drafting(workspace, "a test") as draft:
-        draft.changed = None
-        carry_out(draft)
-    assert snapshot(workspace) == results[0]
-
     cli("fulltext", "remove", "p2020")
     assert edges(workspace) == {(2020, 2004, "metadata"), (2015, 2004, "fulltext")}
     assert query(workspace, "MATCH (p:Paper {id: 'p2020'}) RETURN p.reference_count") == [(1,)]
+    assert query(workspace, "MATCH (a)-[c:CITES]->({cited_only: true}) RETURN a.year") == [(2015,)]
+    cli("fulltext", "remove", "p2015")
+    assert query(workspace, "MATCH (p:Paper|FieldrankAlias|FieldrankRecord) RETURN count(p)") == [(3,)]
+    assert edges(workspace) == {(2020, 2004, "metadata")}
 
 
 def test_doubts_and_bad_files_are_reported_and_the_rest_goes_on(cli, workspace, tmp_path):
@@ -180,7 +119,10 @@ def test_doubts_and_bad_files_are_reported_and_the_rest_goes_on(cli, workspace, 
     assert edges(workspace) == {(2023, 2004, "fulltext")}
     cli("fulltext", "add", path, "--as", "p2020")
     assert edges(workspace) == {(2020, 2004, "fulltext")}
-    assert query(workspace, "MATCH (p:Paper) RETURN count(p)") == [(3,)]
+    # The same paper, saved in another way, and with nothing to say which paper it is.
+    path.write_text(path.read_text().replace("<year>2023</year>", "").replace("Lind", ""))
+    assert cli.rows("fulltext", "add", path)[0]["paper"] == "p2020"
+    assert query(workspace, "MATCH (p:Paper WHERE p.cited_only IS NULL) RETURN count(p)") == [(3,)]
 
 
 def test_a_correction_outdates_scores_and_outlasts_other_copies_and_loads(cli, workspace, tmp_path):
@@ -193,31 +135,31 @@ def test_a_correction_outdates_scores_and_outlasts_other_copies_and_loads(cli, w
     assert query(workspace, "MATCH (r:FieldrankRanking) RETURN DISTINCT r.outdated") == [(True,)]
     cli("fulltext", "add", path, jats(tmp_path, paper, [ABSENT, OLD]))
     cli("load", dump(tmp_path, OLD, paper))
-    [row] = cli.rows("fulltext", "show", "p2015")
+    row = cli.rows("fulltext", "show", "p2015")[-1]
     assert (row["id"], row["class"], row["read_by"], row["sentence"]) == ("p2004", 0, "you", USES.format(2))
     assert row["local_factor"] < 0
 
 
-@pytest.mark.parametrize("title", ['AND "OR" NOT (x) \\ title:* ~', "苔藓的水分", "1984"])
-def test_any_title_can_be_searched_for(cli, workspace, tmp_path, title):
-    cited = MIDDLE | {"title": title}
-    cli("fulltext", "add", jats(tmp_path, cited, [ABSENT]), jats(tmp_path, NEW, [cited]))
-    assert edges(workspace) == {(2020, 2015, "fulltext")}
+def test_any_title_can_be_searched_for(cli, workspace, tmp_path):
+    titles = ['AND "OR" NOT (x) \\ title:* ~', "苔藓的水分", "1984"]
+    papers = [MIDDLE | {"title": title, "year": year} for year, title in enumerate(titles, 2001)]
+    cli("load", dump(tmp_path, *papers))
+    rows = cli.rows("fulltext", "add", *(jats(tmp_path, paper, [ABSENT]) for paper in papers))
+    assert [row["paper"] for row in rows] == ["p2001", "p2002", "p2003"]
 
 
-def test_the_elife_articles_make_their_own_graph(cli, workspace, shared_data):
-    folder = shared_data / "fulltext/elife"
-    cli("fulltext", "add", folder)
-    with (folder / "edges.tsv").open() as file:
-        expected = {
-            (citing.lower(), cited.lower()) for citing, cited in list(csv.reader(file, delimiter="\t"))[1:]
-        }
-    found = set(query(workspace, "MATCH (a)-[:CITES]->(b) RETURN a.doi, b.doi"))
-    assert expected <= found
-    # The list was made from DOIs, so it lacks a reference to a preprint, and one that gives no DOI.
-    to_preprint = ("10.7554/elife.02030", "10.7554/elife.03430")
-    assert to_preprint in found
-    [(citing, cited)] = found - expected - {to_preprint}
-    texts = {doi: read_document(folder / f"elife{doi[-5:]}.xml.gz") for doi in (citing, cited)}
-    assert [entry.doi for entry in texts[citing].references if entry.title == texts[cited].title] == [None]
-    assert query(workspace, "MATCH (p:Paper) RETURN count(p)") == [(150,)]
+def test_a_folder_of_articles_is_a_whole_job(cli, workspace, shared_data, tmp_path):
+    elife = shared_data / "fulltext/elife"
+    with (elife / "edges.tsv").open() as file:
+        edges = [tuple(map(str.lower, row)) for row in list(csv.reader(file, delimiter="\t"))[1:]]
+    dois = {doi for edge in edges[:2] for doi in edge}
+    for name in ("edges.tsv", "MANIFEST.tsv", *(f"elife{doi[-5:]}.xml.gz" for doi in dois)):
+        shutil.copy(elife / name, tmp_path)
+    (tmp_path / "failed download.pdf").write_text("<html>Please log in</html>")
+    leader = cli.rows("run", tmp_path, "--method=citations")[0]
+    among = "MATCH (a)-[:CITES]->(b WHERE b.cited_only IS NULL) RETURN a.doi, b.doi"
+    assert set(query(workspace, among)) == {edge for edge in edges if dois.issuperset(edge)}
+    lists = [{each.doi for each in read_document(file).references} - {None} for file in tmp_path.glob("*.gz")]
+    assert leader["score"] == max(Counter(doi for listed in lists for doi in listed).values())
+    cited = {doi for (doi,) in query(workspace, "MATCH (p:Paper {cited_only: true}) RETURN p.doi")}
+    assert cited - {None} == set.union(*lists) - dois

@@ -12,8 +12,8 @@ import pytest
 from fieldrank import Fieldrank
 from fieldrank.errors import RequestError
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.openalex import api as openalex_api
 from fieldrank.etl.openalex import ids, pages, selections
+from fieldrank.etl.services import http
 from fieldrank.etl.staging import stage
 from fieldrank.loading.downloading import RECENT_SECONDS
 from fieldrank.loading.fetching import Fetch, downloads
@@ -31,7 +31,7 @@ def api(openalex, tmp_path, monkeypatch):
     monkeypatch.setenv("FIELDRANK_CACHE", str(tmp_path / "cache"))
     openalex.waits = []
     monkeypatch.setattr(
-        openalex_api,
+        http,
         "sleep",
         lambda seconds: (openalex.waits.append if seconds >= 1 else time.sleep)(seconds),
     )

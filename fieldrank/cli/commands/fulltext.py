@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from fieldrank.cli.options import FILE, prints_tables, workspace
+from fieldrank.cli.options import FILE, field_option, prints_tables, workspace
 from fieldrank.models.phocus.bands import CLASS_NAMES
 from fieldrank.table import Table
 
@@ -88,8 +88,9 @@ def fulltext() -> None:
 def add(paths: tuple[Path, ...], paper: str | None, models: Path | None) -> Table:
     """Read files and folders of papers into the graph.
 
-    Each text is matched to a loaded paper, or becomes one. Its citations of loaded papers get a class,
-    a local factor and their sentences. A file that cannot be read is named, and the rest go on.
+    Each text is matched to a loaded paper, or becomes one. Its citations get a class, a local factor and
+    their sentences. A reference that matches no paper becomes a cited-only work. A file that cannot be read
+    is named, and the rest go on.
 
     \b
     Example:
@@ -98,6 +99,32 @@ def add(paths: tuple[Path, ...], paper: str | None, models: Path | None) -> Tabl
     from fieldrank.fulltexts.adding import add_fulltexts
 
     return add_fulltexts(workspace(), paths, paper=paper, models=models)
+
+
+@fulltext.command()
+@field_option
+@click.option(
+    "-n",
+    "limit",
+    type=click.IntRange(1, 10**9),
+    default=100,
+    show_default=True,
+    help="The most papers to ask about, and the most texts to download.",
+)
+@prints_tables
+def fetch(field: str | None, limit: int) -> Table:
+    """Fetch the sentences that cite the leading papers.
+
+    They come from Semantic Scholar, and from the citers' open full texts in PubMed Central and OpenAlex.
+    What was fetched is kept, and the next call goes on with the next papers.
+
+    \b
+    Example:
+      fieldrank fulltext fetch -n 50
+    """
+    from fieldrank.answers.evidence import fetch_evidence
+
+    return fetch_evidence(workspace(), field, limit)
 
 
 @fulltext.command()
@@ -137,7 +164,7 @@ def correct(citing: str, cited: str, citation_class: int) -> Table:
 @fulltext.command()
 @click.argument("paper")
 def remove(paper: str) -> None:
-    """Take a paper's full text out of the graph, with the citations and the paper that only it gave.
+    """Take a paper's full text out of the graph, with the citations and the works that only it gave.
 
     \b
     Example:

@@ -4,12 +4,14 @@ import random
 import textwrap
 import time
 import zlib
+from collections import Counter
 
 import pytest
 
-from benchmarks.quality.reading import SET_ASIDE, measure
+from benchmarks.quality.reading import SET_ASIDE, compare_addresses, measure
 from fieldrank.etl.errors import InputError
 from fieldrank.etl.fulltext import pdf as pdf_reader
+from fieldrank.etl.fulltext.reading import read_document
 
 TITLE = "How Moss Drinks in the Far North"
 WORKS = [
@@ -232,3 +234,12 @@ def test_publishers_pdfs_agree_with_their_jats(shared_data, is_set_aside):
     scores = measure((path, path.with_suffix(".xml")) for path in paths)
     assert scores["references_found"] >= 0.95
     assert scores["link_f1"] >= 0.85
+
+
+def test_a_pdfs_authors_have_their_own_affiliations_and_orcids(shared_data):
+    counts = Counter()
+    for path in sorted(shared_data.glob("fulltext/pdf/10.21105.*.pdf"))[2:]:
+        found, true = (read_document(each).authors for each in (path, path.with_suffix(".xml")))
+        assert [each.orcid for each in found] == [each.orcid for each in true]
+        counts += compare_addresses(found, true)
+    assert counts["addresses_right"] == counts["addresses_found"] > 0.9 * counts["addresses_true"]

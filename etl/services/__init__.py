@@ -1,0 +1,1 @@
+"""What the clients of outside services share, and the clients that fetch citing sentences."""
