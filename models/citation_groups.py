@@ -139,10 +139,7 @@ def _search(
     together, given = wrote @ wrote.T, wrote @ links @ wrote.T
     exchanged = given + given.T
     exchanged -= exchanged * together.sign()
-    pairs = sparse.triu(exchanged).tocoo()
-    first, second = pairs.row, pairs.col
-    excess = pairs.data - 1 - made[first] * received[second] - made[second] * received[first]
-    seeds = np.column_stack([first, second])[excess > SEED_RATE * np.sqrt(papers[first] * papers[second])]
+    seeds = _seeds(exchanged, papers, made, received)
     climb, chosen, papers = compiled(_climb, 5000 * len(seeds)), [], papers.copy()
     while len(seeds):
         grown, gains = np.full((len(seeds), _LARGEST), -1, np.int32), np.zeros(len(seeds))
@@ -156,6 +153,16 @@ def _search(
                 papers[members] = np.inf
         seeds = seeds[is_good & np.isfinite(papers[seeds]).all(axis=1)]
     return chosen
+
+
+def _seeds(exchanged: sparse.csr_array, papers: Floats, made: Floats, received: Floats) -> Ints:
+    """The pairs who exchange much, as both do with somebody else."""
+    exchanged = sparse.csr_array(exchanged * (exchanged > 2))
+    first, second = (pairs := exchanged.tocoo()).coords
+    excess = pairs.data - 1 - made[first] * received[second] - made[second] * received[first]
+    is_much = excess > SEED_RATE * np.sqrt(papers[first] * papers[second])
+    much = sparse.csr_array((np.ones(is_much.sum()), (first[is_much], second[is_much])), exchanged.shape)
+    return np.column_stack(sparse.triu(much * (much @ much)).coords)
 
 
 def _climb(

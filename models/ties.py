@@ -19,7 +19,7 @@ SMALLEST_SIZE = 5.0
 ORDINARY = 0.14
 """A tie up to this strength costs nothing."""
 STEEPNESS = 4
-_BLOCK = 20_000_000
+_BLOCK = 10_000_000
 """Pairs of authors that one step visits, which bounds its memory."""
 
 
@@ -29,9 +29,6 @@ class Activity(NamedTuple):
     papers: Floats
     made: Floats
     received: Floats
-
-    def of(self, authors: Ints) -> "Activity":
-        return Activity(*(values[authors] for values in self))
 
 
 class Ties(NamedTuple):
@@ -61,13 +58,16 @@ def strong_ties(overlap: sparse.csr_array, active: Activity, citations: int) -> 
     citations between the two if all the `citations` went at random, with each author making and receiving
     as many as now. A size s is the papers plus a twentieth of the citations made and received, or at least 5.
     """
-    both = (overlap + overlap.T + overlap.minimum(overlap.T)).tocoo()
-    first, second = active.of(both.row), active.of(both.col)
-    by_chance = (first.made * second.received + second.made * first.received) / max(citations, 1)
-    sizes = (active.papers + (active.made + active.received) / CITATIONS_A_PAPER).clip(SMALLEST_SIZE)
-    strengths = (both.data - CHANCE * by_chance) / np.sqrt(sizes[both.row] * sizes[both.col])
+    back = overlap.T.tocsr()
+    both = (overlap + back + overlap.minimum(back)).tocoo()
+    roots = np.sqrt((active.papers + (active.made + active.received) / CITATIONS_A_PAPER).clip(SMALLEST_SIZE))
+    scales = roots[both.row] * roots[both.col]
+    near = np.flatnonzero(both.data > ORDINARY * scales)
+    first, second = both.row[near], both.col[near]
+    by_chance = active.made[first] * active.received[second] + active.made[second] * active.received[first]
+    strengths = (both.data[near] - CHANCE * by_chance / max(citations, 1)) / scales[near]
     strong = strengths > ORDINARY
-    return Ties(both.row[strong], both.col[strong], strengths[strong])
+    return Ties(first[strong], second[strong], strengths[strong])
 
 
 def discounts(corpus: Corpus, tied: Ties) -> Floats:
@@ -89,29 +89,46 @@ def overlaps(corpus: Corpus, citers: Mask | None = None) -> sparse.csr_array:
     one survey of a person's work makes no overlap, and neither does citing one classic again and again.
     Only the rows of the `citers` are filled, or of all authors.
     """
-    authors, references = corpus.authorship.authors, corpus.first_references
+    authors = corpus.authorship.authors
     starts, members = _teams(corpus, np.ones(authors, bool))
     papers = np.repeat(np.arange(corpus.papers), np.diff(starts))
     has_several = np.bincount(members, minlength=authors) > 1
     chosen = (has_several if citers is None else has_several & citers)[members]
     careers = np.sort(members[chosen].astype(np.int64) << 32 | papers[chosen])
+    # The walk is twice as fast if each paper's cited authors lie side by side, and their tallies are few.
     starts, members = _teams(corpus, has_several)
-    cited = np.where(corpus.self_citations, -1, corpus.cited)
-    visits = np.bincount(corpus.citing, np.diff(starts).astype(np.uint8)[corpus.cited], corpus.papers)
-    done = np.concatenate([[0], np.cumsum(visits[careers & 0xFFFFFFFF], dtype=np.int64)])
+    numbers, known = (np.cumsum(has_several) - 1).astype(np.int32), np.flatnonzero(has_several)
+    teams = sparse.csr_array(
+        (np.arange(len(members), dtype=np.int32), numbers[members], starts), (corpus.papers, len(known))
+    )
+    by_others = corpus.links(~corpus.self_citations)
+    cited = teams[by_others.indices]
+    firsts = cited.indptr[by_others.indptr]
+    done = np.concatenate([[0], np.cumsum(np.diff(firsts)[careers & 0xFFFFFFFF], dtype=np.int64)])
     cuts = careers[np.searchsorted(done, np.arange(0, done[-1], _BLOCK), "right") - 1] >> 32 << 32
     count = compiled(_count_overlaps, int(done[-1]))
 
     def block(ends: tuple[int, int]) -> Ints:
         own, size = careers[slice(*ends)], np.zeros(1, np.int64)
-        found = np.empty(((done[ends[1]] - done[ends[0]]) // 2, 3), np.int32)
-        count(own >> 32, own & 0xFFFFFFFF, references, cited, starts, members, authors, found, size)
+        found = np.empty(((done[ends[1]] - done[ends[0]]) // 2 + 1, 3), np.int32)
+        tallies, last_citers = np.full((len(known), 3), -1, np.int32), np.full(len(members), -1, np.int32)
+        count(
+            own >> 32,
+            firsts[own & 0xFFFFFFFF],
+            firsts[(own & 0xFFFFFFFF) + 1],
+            cited.indices,
+            cited.data,
+            tallies,
+            last_citers,
+            found,
+            size,
+        )
         return found[: size[0]].copy()
 
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         blocks = pool.map(block, pairwise([*np.searchsorted(careers, cuts), len(careers)]))
         first, second, counts = np.concatenate([np.zeros((0, 3), np.int32), *blocks]).T
-    return sparse.csr_array((counts, (first, second)), (authors, authors))
+    return sparse.csr_array((counts, (first, known[second].astype(np.int32))), (authors, authors))
 
 
 def _teams(corpus: Corpus, kept: Mask) -> tuple[Ints, Ints]:
@@ -124,40 +141,36 @@ def _teams(corpus: Corpus, kept: Mask) -> tuple[Ints, Ints]:
 
 def _count_overlaps(
     citers: Ints,
-    papers: Ints,
-    references: Ints,
-    cited: Ints,
     starts: Ints,
-    members: Ints,
-    authors: int,
+    ends: Ints,
+    others: Ints,
+    authorships: Ints,
+    tallies: Ints,
+    last_citers: Ints,
     found: Ints,
     size: Ints,
 ) -> None:
     """Walks through each career in turn. A cited author's tally is the last entry to cite them, p and m."""
-    tallies, last_citers = np.full((authors, 3), -1, np.int32), np.full(len(starts), -1, np.int32)
-    begun, listed = 0, 0
+    begun, listed, filled = 0, 0, 0
     for entry in range(len(citers)):
         citer = citers[entry]
-        for paper in cited[references[papers[entry]] : references[papers[entry] + 1]]:
-            if paper < 0:
-                continue
-            is_new, last_citers[paper] = int(last_citers[paper] != citer), citer
-            for at in range(starts[paper], starts[paper + 1]):
-                other = members[at]
-                if tallies[other, 0] < begun:
-                    tallies[other, 0], tallies[other, 1], tallies[other, 2] = entry, 1, 1
-                    continue
-                before = min(tallies[other, 1], tallies[other, 2])
-                tallies[other, 1] += tallies[other, 0] != entry
-                tallies[other, 2] += is_new
-                tallies[other, 0] = entry
-                if before == 1 and min(tallies[other, 1], tallies[other, 2]) > 1:
-                    found[size[0], 0], found[size[0], 1] = citer, other
-                    size[0] += 1
+        for at in range(starts[entry], ends[entry]):
+            other, authorship = others[at], authorships[at]
+            last, p, m = tallies[other, 0], tallies[other, 1], tallies[other, 2]
+            # Arithmetic in place of branches, which would be guessed wrongly half the time.
+            p, m = p * (last >= begun), m * (last >= begun)
+            new_p, new_m = p + (last != entry), m + (last_citers[authorship] != citer)
+            tallies[other, 0], tallies[other, 1], tallies[other, 2] = entry, new_p, new_m
+            last_citers[authorship], found[filled, 1] = citer, other
+            filled += (min(p, m) == 1) & (min(new_p, new_m) == 2)
         if entry + 1 == len(citers) or citers[entry + 1] != citer:
-            for row in range(listed, size[0]):
-                found[row, 2] = min(tallies[found[row, 1], 1], tallies[found[row, 1], 2]) - 1
-            begun, listed = entry + 1, size[0]
+            for row in range(listed, filled):
+                found[row, 0], found[row, 2] = (
+                    citer,
+                    min(tallies[found[row, 1], 1], tallies[found[row, 1], 2]) - 1,
+                )
+            begun, listed = entry + 1, filled
+    size[0] = filled
 
 
 def _discount(
