@@ -32,6 +32,11 @@ class Settings:
     s2_url: str = "https://api.semanticscholar.org"
     s2_api_key: str = field(default="", repr=False)
     pmc_url: str = "https://pmc-oa-opendata.s3.amazonaws.com"
+    ror_url: str = rule(
+        "https://zenodo.org/api/communities/ror-data/records",
+        "an address such as https://zenodo.org/api/communities/ror-data/records",
+        schemes=["http", "https"],
+    )
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -6,7 +6,6 @@ import pandas as pd
 
 from fieldrank.answers import organizations, papers
 from fieldrank.api.base import Base, File, existing, frame, row_limit
-from fieldrank.errors import RequestError
 from fieldrank.loading.corrections import correct, corrections, use_ror
 
 
@@ -48,7 +47,5 @@ class Identifying(Base):
         return frame(corrections(self.workspace))
 
     def use_ror(self, path: File | None = None, *, forget: bool = False) -> pd.DataFrame:
-        """Matches organizations to a ROR data file, now and at every later load, or stops doing so."""
-        if bool(path) == forget:
-            raise RequestError("Give either a ROR data file or forget=True.")
-        return frame(use_ror(self.workspace, existing(path) if path else None))
+        """Matches organizations to ROR from now on, or stops. No file means the current release."""
+        return frame(use_ror(self.workspace, existing(path) if path else None, forget=forget))

@@ -4,8 +4,10 @@ import gzip
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from fieldrank.errors import RequestError
 from fieldrank.graphdb import identity, rules
 from fieldrank.progress import step
 from fieldrank.table import Table
@@ -40,12 +42,20 @@ def correct(workspace: Workspace, path: Path, *, replace: bool = False, kind: st
     return corrections(workspace)
 
 
-def use_ror(workspace: Workspace, path: Path | None) -> Table:
-    """Stores the names in a ROR data file, or forgets them, and resolves the organizations again."""
+def use_ror(workspace: Workspace, path: Path | None = None, *, forget: bool = False) -> Table:
+    """Stores the names in a ROR data file or ROR's current release, or forgets them, and resolves again."""
     from fieldrank.etl.identity.ror import read_ror, write_ror
+    from fieldrank.etl.identity.ror_release import fetch_release
 
-    with step("Reading the ROR file"):
-        registry = read_ror(path) if path else []
+    if path and forget:
+        raise RequestError("Give either a ROR data file or the option to forget the stored one.")
+    with TemporaryDirectory() as folder:
+        if not path and not forget:
+            workspace.settings.check()
+            with step("Fetching ROR's current release"):
+                path = fetch_release(workspace.settings.ror_url, Path(folder))
+        with step("Reading the ROR file"):
+            registry = read_ror(path) if path else []
     with _changing_rules(workspace, "fieldrank organizations ror") as draft:
         draft.use_registry(gzip.compress(write_ror(registry).encode(), 6, mtime=0) if path else None)
     return Table("ROR", [{"records": len(registry)} | identity.ror_share(workspace.graph)])

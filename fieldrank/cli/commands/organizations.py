@@ -104,7 +104,9 @@ def corrections() -> Table:
 @click.option("--forget", is_flag=True, help="Stop using the stored registry.")
 @prints_tables
 def ror(file: Path | None, forget: bool) -> Table:
-    """Match organizations to a ROR data file, now and at every later load.
+    """Match organizations to ROR, now and at every later load.
+
+    FILE is a ROR data file. Without one, ROR's current release is fetched.
 
     \b
     Example:
@@ -112,9 +114,7 @@ def ror(file: Path | None, forget: bool) -> Table:
     """
     from fieldrank.loading.corrections import use_ror
 
-    if bool(file) == forget:
-        raise click.UsageError("Give either a ROR data file or --forget.")
-    return use_ror(workspace(), file)
+    return use_ror(workspace(), file, forget=forget)
 
 
 COMMANDS = [organizations]

@@ -1,7 +1,12 @@
 import json
 import zipfile
 
+import pytest
+
+from fieldrank.etl.errors import InputError
+from fieldrank.etl.identity import ror_release
 from fieldrank.etl.identity.ror import Record, read_ror
+from tests.zenodo_stand_in import zenodo
 
 
 def test_a_release_is_read_from_its_json_file_where_names_are_apart(tmp_path):
@@ -16,3 +21,26 @@ def test_a_release_is_read_from_its_json_file_where_names_are_apart(tmp_path):
         )
         archive.writestr("ror.json", json.dumps([{"id": "https://ror.org/0a", "names": names}]))
     assert read_ror(path) == [Record("ror:0a", "Ash University", aliases, "", "", [])]
+
+
+def test_the_newest_release_is_fetched_whole_or_refused(tmp_path, monkeypatch):
+    with zenodo(monkeypatch, "id,name\nhttps://ror.org/0a,Ash University\n") as server:
+        assert [it.name for it in read_ror(ror_release.fetch_release(server.url, tmp_path))] == [
+            "Ash University"
+        ]
+        assert server.asked[0] == "/records?sort=newest&size=1"
+
+        def refusal():
+            with pytest.raises(InputError, match="give it as the file") as refused:
+                ror_release.fetch_release(server.url, tmp_path)
+            return str(refused.value)
+
+        server.answers["/ror.zip"] += b"x"
+        assert "damaged" in refusal()
+        monkeypatch.setattr(ror_release, "LARGEST_BYTES", 10)
+        assert "too large" in refusal()
+        del server.answers["/ror.zip"]
+        assert "HTTP 404" in refusal()
+        for answer in (b"<html>", b'{"hits": {"hits": []}}'):
+            server.answers["/records"] = answer
+            assert "lists no release" in refusal()
