@@ -18,6 +18,8 @@ KINDS: tuple[Kind, ...] = ("paper", "author", "organization")
 _CONSIDERED = 200
 _LISTED = 10
 _MOST_WORDS = 50
+_MUCH_LARGER = 10
+"""An author or organization with this many times the papers of every other match is the one that is meant."""
 
 
 @dataclass(frozen=True)
@@ -34,25 +36,45 @@ class Found:
 
 
 def find(graph: Graph, kind: Kind | Sequence[Kind], text: str) -> Found:
-    """The one that has this id or DOI, else this name, else these words in its name."""
+    """The one that has this id or DOI, else this name or its words and by far the most papers."""
     kinds = (kind,) if isinstance(kind, str) else kind
     text = text.strip()
     found = [each for one in kinds for each in by_id(graph, one, text)]
-    if not found:
-        found = [each for one in kinds for each in by_words(graph, one, text)]
-        found = (
-            _exactly(found, text) or (_by_other_name(graph, text) if "organization" in kinds else []) or found
-        )
-    if not found:
-        former = (
-            (one, key) for one in kinds if one != "paper" for key in search.by_former_id(graph, one, text)
-        )
-        found = [each for one, key in former for each in by_id(graph, one, key)]
+    if not found and "organization" in kinds and not re.search(r"[\sA-Z]", text):
+        # An organization's id is made of words, which another's name may hold.
+        found = _by_former_id(graph, ["organization"], text)
+    found = found or _by_name(graph, kinds, text) or _by_former_id(graph, kinds, text)
     if not found:
         raise RequestError(f"No {' or '.join(kinds)} has the id, or the words in its name, {text!r}.")
     if len(found) > 1:
         raise RequestError(_candidates(text, found))
     return found[0]
+
+
+def _by_name(graph: Graph, kinds: Sequence[Kind], text: str) -> list[Found]:
+    found = [each for kind in kinds for each in by_words(graph, kind, text)]
+    if exact := _exactly(found, text) or (_by_other_name(graph, text) if "organization" in kinds else []):
+        return _settled(exact)
+    # Where the search was cut short, a larger match may not be among those found.
+    return _settled(found) if len(found) < _CONSIDERED else found
+
+
+def _settled(found: list[Found]) -> list[Found]:
+    largest = sorted(found, key=lambda each: -each.size)
+    if (
+        len(found) > 1
+        and largest[0].kind != "paper"
+        and largest[0].size >= _MUCH_LARGER * max(largest[1].size, 1)
+    ):
+        return largest[:1]
+    return found
+
+
+def _by_former_id(graph: Graph, kinds: Sequence[Kind], text: str) -> list[Found]:
+    former = (
+        (kind, key) for kind in kinds if kind != "paper" for key in search.by_former_id(graph, kind, text)
+    )
+    return [each for kind, key in former for each in by_id(graph, kind, key)]
 
 
 def by_id(graph: Graph, kind: Kind, text: str) -> list[Found]:
@@ -85,12 +107,12 @@ def _exactly(found: Sequence[Found], name: str) -> list[Found]:
 
 
 def _by_other_name(graph: Graph, text: str) -> list[Found]:
-    """The organization that an acronym or another well-known name stands for."""
+    """The organization that an acronym, an abbreviation or another well-known name stands for."""
     from fieldrank.etl.identity.known import BY_ID, id_of
 
-    known = BY_ID.get(id_of(text)) if fold(text) else None
-    if known is None:
-        return []
+    id = id_of(text) if fold(text) else ""
+    if (known := BY_ID.get(id)) is None:
+        return by_id(graph, "organization", id) if "-" in id else []
     return by_id(graph, "organization", known.id) or _exactly(
         by_words(graph, "organization", known.name), known.name
     )

@@ -1,5 +1,11 @@
 import json
 
+import pytest
+
+from fieldrank import lookup
+from fieldrank.errors import RequestError
+from tests.zenodo_stand_in import zenodo
+
 
 def write_dump(path, *papers):
     """Each paper is its id and its authors, as an id, a name and an affiliation."""
@@ -63,16 +69,35 @@ def test_what_was_merged_is_shown_and_corrections_outlast_loads(cli, workspace, 
 
 def test_rules_given_before_the_first_load_need_their_files_no_more(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("FIELDRANK_CACHE", str(tmp_path / "cache"))
-    (ror := tmp_path / "ror.csv").write_text("id,name,aliases\nhttps://ror.org/0a,Ash Academy,Elm College\n")
+    release = "id,name,aliases,types,country.country_code\n"
+    release += "https://ror.org/0a,Ash Academy,Elm College,Healthcare,PE\n"
     (rules := tmp_path / "c.csv").write_text("action,name,to\nrename,Oak Inc,Oak\n")
-    cli("organizations", "ror", ror)
+    with zenodo(monkeypatch, release):
+        cli("organizations", "ror")
     cli("organizations", "correct", rules)
-    ror.unlink()
     rules.unlink()
     cli("load", write_dump(tmp_path / "d.json", ("p", ("a", "Ann", "Elm College"), ("b", "Bo", "Oak Inc."))))
-    assert [(row["id"], row["name"]) for row in cli.rows("organizations")] == [
-        ("oak", "Oak"),
-        ("ror:0a", "Ash Academy"),
+    assert [(row["id"], row["name"], row["country"], row["kind"]) for row in cli.rows("organizations")] == [
+        ("oak", "Oak", None, "company"),
+        ("ror:0a", "Ash Academy", "PE", "hospital"),
     ]
     assert cli.rows("organizations", "ror", "--forget") == [{"records": 0, "organizations": 2, "matched": 0}]
-    assert "either" in cli("organizations", "ror", fails=True).stderr
+    assert "either" in cli("organizations", "ror", __file__, "--forget", fails=True).stderr
+
+
+def test_an_exact_or_much_larger_match_settles_a_name(cli, workspace, tmp_path):
+    many = [(f"p{number}", ("a", "Ann Birchall", "Ada Birchall University")) for number in range(10)]
+    few = [
+        ("q1", ("b", "Bo Birchall", "Ada Birchall Foundation")),
+        ("q2", ("c", "Cy Fir", "Oak Tree Inc")),
+        ("q3", ("d", "Di Fir", "Oak Tree College")),
+    ]
+    cli("load", write_dump(tmp_path / "d.json", *many, *few))
+    graph = workspace.graph
+    for text in ("Ada Birchall", "Univ. Ada Birchall"):
+        assert lookup.find(graph, "organization", text).name == "Ada Birchall University"
+    assert lookup.find(graph, "organization", "ada birchall foundation").size == 1
+    assert lookup.find(graph, "author", "Birchall").name == "Ann Birchall"
+    for kind, text in (("organization", "Oak"), ("author", "Fir")):
+        with pytest.raises(RequestError, match="could be several"):
+            lookup.find(graph, kind, text)
