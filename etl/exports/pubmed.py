@@ -102,7 +102,7 @@ def _authors(tags: Tags) -> list[Author]:
         elif tag == "AUID" and owner and "orcid" in text.lower():
             owner.orcid = re.sub(r"(\d{4})(?=\d)", r"\1-", text.replace(" ", ""))
         elif tag == "AD" and owner:
-            places = _EMAIL.sub("", text).split("; ")
+            places = _EMAIL.sub("", text).replace("&amp;", "&").split("; ")
             owner.affiliations += [Affiliation(place.strip(" .")) for place in places]
     return people.byline(authors)
 

@@ -5,8 +5,18 @@ Positions count tokens, and the patterns run over the kinds that `etl.identity.w
 
 import re
 
-from fieldrank.etl.identity.known import BRANDS, Known, known_name
-from fieldrank.etl.identity.words import COUNTRIES, STATES, TOKEN, join_initials, name_key, words_of
+from fieldrank.etl.identity.known import BRANDS, CAMPUS_WORDS, KNOWN_KEYS, Known, known_name
+from fieldrank.etl.identity.towns import town_numbers
+from fieldrank.etl.identity.words import (
+    ABBREVIATIONS,
+    COUNTRIES,
+    STATES,
+    TOKEN,
+    US_STATES,
+    join_initials,
+    name_key,
+    words_of,
+)
 from fieldrank.etl.names import unaccented
 
 LONGEST_PHRASE = 60
@@ -17,31 +27,37 @@ _REGION_ENDS = frozenset(words[-1] for words in _REGIONS)
 _BRAND_STARTS = frozenset(words[0] for words in BRANDS)
 _TOWN_ENDINGS = frozenset({"town", "city", "gate", "heights", "village", "circle"})
 # Other subjects may begin a university's name, as in Communication University of China.
-_ONLY_DEPARTMENTS = frozenset({"informatics", "computer", "psychology", "mathematics", "physics", "biology"})
+_ONLY_DEPARTMENTS = frozenset({"information", "computer", "psychology", "mathematics", "physics", "biology"})
 _HEADS = [re.compile(pattern) for pattern in (r"[PN][MS&]*(I)", r"M(I)", r"([IL])M", r"(C)", r"(I)", r"(L)")]
 _has_head = re.compile("[UILC]").search
 _names_something = re.compile("[UILDC]").search
 _is_institution = re.compile("U|[PN][MS]*[ILC]").search
-_is_street = re.compile("[^PN]*[UI]A|MI$").match
+_is_numbered = re.compile("U[oM]*P+9$").search
+_is_street = re.compile("[^PN]*[UI]A").match
 _unit_before = re.compile(r".*[DLIC9AR][So&M9]*?(?=M*(?:[PN]|$))").match
 _subject_before = re.compile(r"o*S[S&o]*S(?=M*(?:[PN]|$))").match
-_may_hold_department = re.compile("S+P|.*&.*[UI]|P+SUoP").match
+_may_hold_department = re.compile("S+P|(?!P&P+[UI]).*&.*[UI]|P+SUoP").match
 _after_complete = re.compile(r"[SMPN&o]*").match
-_after_incomplete = re.compile(r"[ILSM&o]*(?:[PN][PNM]*(?:[o&]+[SMPN]+)*)?").match
+_after_incomplete = re.compile(r"[ILSM&o]*(?:[PN][PNM]*(?:(?<=M)S)?(?:[o&]+[SMPN]+)*)?").match
 
 
 class Phrase:
+    __slots__ = ("keys", "kinds", "plain", "text", "tokens", "words")
+
     def __init__(self, part: str) -> None:
         text = join_initials(part)
         self.plain = unaccented(text)
         self.text = text if len(text) == len(self.plain) else self.plain
         self.tokens = TOKEN.findall(self.plain)[:LONGEST_PHRASE]
         self.words, self.kinds = words_of(self.tokens)
-        if len(self.tokens) > 1 and self.words[0] == "u":
+        self.keys: dict[tuple[int, int], str] = {}
+        if len(self.tokens) > 1 and self.words[0] == "u" and self.words not in COUNTRIES:
             self.words, self.kinds = ("university", *self.words[1:]), "U" + self.kinds[1:]
 
     def key(self, start: int, end: int) -> str:
-        return name_key(self.words[start:end], self.kinds[start:end])
+        if (key := self.keys.get((start, end))) is None:
+            key = self.keys[start, end] = name_key(self.words[start:end], self.kinds[start:end])
+        return key
 
     def label(self, start: int, end: int) -> str:
         """The words as they were written."""
@@ -49,6 +65,30 @@ class Phrase:
             return " ".join(self.text.split())
         spans = [token.span() for token in TOKEN.finditer(self.plain)]
         return " ".join(self.text[spans[start][0] : spans[end - 1][1]].split())
+
+    def is_terse(self) -> bool:
+        """Whether words are shortened without full stops, and `of` and `the` left out."""
+        if "o" in self.kinds or "." in self.plain:
+            return False
+        return not ABBREVIATIONS.keys().isdisjoint(self.plain.lower().split())
+
+    def town(self, start: int, stop: int, end: int) -> str:
+        """The listed town that the range is, but for a postcode. Its state or country begins at `stop`."""
+        towns, words, kinds = town_numbers(), self.words, self.kinds
+        if stop == start:
+            names = ("".join(words[start:at]) for at in range(min(end, start + 3), start, -1))
+            return next((name for name in names if name in towns), "")
+        if "9" not in kinds[start:stop]:
+            name = "".join(words[start:stop]).removesuffix("cedex")
+            if name in towns or (stop < end and (name := "".join(words[start:end])) in towns):
+                return name
+            return ""
+        kept = [at for at in range(start, stop) if kinds[at] != "9" and words[at] != "cedex"]
+        if (name := "".join([words[at] for at in kept])) in towns:
+            return name
+        # Postcodes have letters too, as in `CH-4031 Basel` and `9700 RB Groningen`.
+        name = "".join([words[at] for at in kept if len(words[at]) > 3 or not self.tokens[at].isupper()])
+        return name if name in towns else ""
 
     def joints(self) -> list[int]:
         """Where `and` stands between two affiliations, not inside one name."""
@@ -76,12 +116,15 @@ class Phrase:
             return not continues and (brand_follows or left[-1] in "UC" or bool(_names_something(right)))
         return brand_follows or right[0] in "UD"
 
-    def regions(self, start: int, end: int) -> tuple[str, str, int]:
-        """The country and the state's country at the end of the range, and where they begin."""
-        country = state_country = ""
+    def regions(self, start: int, end: int) -> tuple[str, str, str, int]:
+        """The country, the state's country and the US state at the end of the range, and where they begin."""
+        country = state_country = state = ""
+        stop = end
         while end > start:
             # A number stays in a name such as Université Paris 8.
-            if self.kinds[end - 1] == "9" and not re.search("U[oM]*P9$", self.kinds[start:end]):
+            if self.kinds[end - 1] == "9" and not (
+                len(self.words[end - 1]) <= 2 and _is_numbered(self.kinds, start, end)
+            ):
                 end -= 1
                 continue
             if self.words[end - 1] not in _REGION_ENDS:
@@ -90,12 +133,22 @@ class Phrase:
             if at is None:
                 break
             before = self.kinds[start:at]
+            # Streets are named after countries, as is Avenida Brasil 120.
+            if (
+                before
+                and at < end < stop
+                and len(self.words[end]) < 5
+                and self.kinds[end] == "9"
+                and self.words[at:end] in COUNTRIES
+            ):
+                return country, state_country, state, stop
             if _has_head(before) and (before[-1] in "oN&" or not has_proper(before)):
                 break
             country = COUNTRIES.get(self.words[at:end], country)
             state_country = state_country or STATES.get(self.words[at:end], "")
+            state = state or US_STATES.get(self.words[at:end], "")
             end = at
-        return country, state_country, end
+        return country, state_country, state, end
 
     def head(self, start: int, end: int) -> int | None:
         """The word that says what the institution is. University Park and College Road have none."""
@@ -128,20 +181,22 @@ class Phrase:
 
     def _leads_in(self, at: int, start: int) -> bool:
         word = self.words[at]
-        return word in ("at", "with") or (word == "the" and (at == start or self.tokens[at] == "The"))
+        return word in ("at", "with", "from") or (
+            word == "the" and (at == start or self.words[at - 1] == "from" or self.tokens[at] == "The")
+        )
 
     def name_end(self, first: int, head: int, end: int) -> int:
-        """Where the name ends, before any department or address. A university's hospital is its own."""
+        """Where the name ends, before any department or address."""
         kinds = self.kinds
         if kinds[head] == "C" or head + 1 == end:
             return head + 1
         is_complete = bool(has_proper(kinds, first, head))
-        after = (_after_complete if is_complete else _after_incomplete)(kinds, head + 1, end)
+        after = (
+            _after_incomplete
+            if kinds[head] == "U" and not is_complete and not self.is_terse()
+            else _after_complete
+        )(kinds, head + 1, end)
         last = after.end() if after else end
-        if last < end and (
-            self.words[last] == "hospital" or self.words[last - 1 : last + 1] == ("medical", "center")
-        ):
-            return last + 1
         if kinds[last:end] == "9" and len(self.words[last]) <= 2:
             return last + 1
         is_acronym = self.tokens[head + 1].isupper() and not self.tokens[head].isupper()
@@ -155,7 +210,9 @@ class Phrase:
         if "D" in self.kinds[start:end]:
             return None
         start += self.words[start] == "the"
-        found = known_name(self.tokens[start:end], self.words[start:end], self.key(start, end))
+        if (key := self.key(start, end)) not in KNOWN_KEYS:
+            return None
+        found = known_name(self.tokens[start:end], self.words[start:end], key)
         return found if found and (end - start > 1 or self.brand(start, end)) else None
 
     def known_around(self, first: int, head: int, last: int, end: int) -> Known | None:
@@ -163,11 +220,25 @@ class Phrase:
         if found := self.known(first, last):
             return found.campus_in(self.words[last:end]) or found
         for stop in range(min(last - 1, head + 6), head, -1):
+            if CAMPUS_WORDS.isdisjoint(self.words[stop:end]):
+                continue
             shared = self.known(first, stop)
             if shared and (campus := shared.campus_in(self.words[stop:end])):
                 return campus
         brand = self.brand(first, head)
         return brand[0] if brand and brand[0] is self.known(brand[1], last) else None
+
+    def known_after_unit(self, start: int, first: int, head: int, last: int) -> Known | None:
+        """The known university that ends `Center for Ash Studies University of California`."""
+        if self.kinds[head] != "U" or not _names_something(self.kinds, start, first):
+            return None
+        for at in range(first + 1, head + 1):
+            before = self.words[at - 1]
+            if self.kinds[at - 1] in "NM" or before in town_numbers() or (before,) in _REGIONS:
+                return None
+            if has_proper(self.kinds, at, last) and (found := self.known_around(at, head, last, last)):
+                return found
+        return None
 
     def brand(self, start: int, end: int) -> tuple[Known, int] | None:
         """The company or acronym that begins at `start`, and where it ends."""

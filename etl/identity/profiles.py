@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from fieldrank.etl.identity.kinds import kind_of
 from fieldrank.etl.identity.links import Links
-from fieldrank.etl.identity.words import knowledge, tokens_of, words_of
+from fieldrank.etl.identity.towns import country_in
 
+_DESCRIPTION = r"\|[^|]*\|[^|]*$"
 _KIND_OF_TYPE = {
     "education": "university",
     "healthcare": "hospital",
@@ -19,9 +22,6 @@ _KIND_OF_TYPE = {
     "archive": "other",
 }
 """ROR's types, which OpenAlex uses too. A `facility`, a `funder` or an `other` is left to its name."""
-_SIGNS = [
-    (kind, re.compile(rf"\b(?:{'|'.join(line.split(' | '))})\b")) for kind, line in knowledge("kinds.txt")
-]
 
 
 class Profile(NamedTuple):
@@ -30,8 +30,10 @@ class Profile(NamedTuple):
     country: str = ""
     kind: str = ""
 
-    def completed_by(self, other: "Profile") -> "Profile":
-        return Profile(self.country or other.country, self.kind or other.kind)
+
+def first_said(*profiles: Profile) -> Profile:
+    """The first country and the first kind that any of them gives."""
+    return Profile(*(next(filter(None, values), "") for values in zip(*profiles, strict=True)))
 
 
 def stated_profile(country: str, types: Iterable[str]) -> Profile:
@@ -42,18 +44,23 @@ def stated_profile(country: str, types: Iterable[str]) -> Profile:
     )
 
 
-def kind_of(name: str) -> str:
-    """The first kind in `knowledge/kinds.txt` of which the name shows a sign."""
-    words, kinds = words_of(tokens_of(name))
-    text = " ".join(words) + " incorporated" * ("C" in kinds[1:])
-    return next((kind for kind, sign in _SIGNS if sign.search(text)), "other")
+def stated_profiles(ids: pa.ChunkedArray) -> tuple[pa.ChunkedArray, dict[str, Profile]]:
+    """The ids without what `described_id` put behind them, and what that says of each."""
+    ids = ids.cast(pa.string())
+    profiles: dict[str, Profile] = {}
+    for described in pc.unique(ids.filter(pc.match_substring_regex(ids, _DESCRIPTION))).sort().to_pylist():
+        id, country, type = described.rsplit("|", 2)
+        profiles[id] = first_said(profiles.get(id, Profile()), stated_profile(country, [type]))
+    return pc.replace_substring_regex(ids, _DESCRIPTION, ""), profiles
 
 
-def with_profiles(links: Links, profiles: Mapping[str, Profile], namings: pa.Table) -> pa.Table:
+def with_profiles(
+    links: Links, profiles: Mapping[str, Profile], namings: pa.Table, uncorrected: Mapping[str, str]
+) -> pa.Table:
     """The organizations' `id`, `name`, `country` and `kind`.
 
-    Where `profiles` says nothing, the country is the one that most of its mentions give, and the name tells
-    the kind.
+    Where `profiles` says nothing, the country is the one that most of its mentions give, and the name that
+    it had before any correction tells the kind.
     """
     named = links.named()
     ids, names = named["id"].to_pylist(), named["name"].to_pylist()
@@ -67,11 +74,17 @@ def with_profiles(links: Links, profiles: Mapping[str, Profile], namings: pa.Tab
             WHERE country <> '' GROUP BY ALL
         ) GROUP BY id""")
     countries = dict(commonest.fetchall())
-    found = [profiles.get(id, Profile()) for id in ids]
-    return named.append_column(
-        "country",
-        pa.array([it.country or countries.get(id) for id, it in zip(ids, found, strict=True)], pa.string()),
-    ).append_column(
-        "kind",
-        pa.array([it.kind or kind_of(name) for name, it in zip(names, found, strict=True)], pa.string()),
-    )
+    found = [
+        _completed(profiles.get(id, Profile()), countries.get(id, ""), uncorrected.get(id, name))
+        for id, name in zip(ids, names, strict=True)
+    ]
+    for column in Profile._fields:
+        named = named.append_column(
+            column, pa.array([getattr(it, column) or None for it in found], pa.string())
+        )
+    return named
+
+
+def _completed(profile: Profile, commonest_country: str, name: str) -> Profile:
+    kind, country = profile.kind or kind_of(name), profile.country or commonest_country
+    return Profile(country or (country_in(name) if kind != "company" else ""), kind)

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+import duckdb
 from rapidfuzz.distance import OSA
 
 from fieldrank.etl.identity.known import BY_ID, BY_KEY
+from fieldrank.etl.identity.labels import best_labels
 from fieldrank.etl.identity.parts import Rank
-from fieldrank.etl.identity.words import COUNTRIES, name_key, region_keys, tokens_of, words_of
+from fieldrank.etl.identity.words import COUNTRIES, name_key, region_keys, tokens_of, words_in, words_of
 
 # Romanized names of different towns there often differ by one letter, as Changzhou and Cangzhou do.
 _CLOSE_SPELLINGS = frozenset({"CN", "TW", "JP", "KR", "VN", "IN", ""})
@@ -17,6 +19,27 @@ _SHORTEST_MISTYPED = 8
 _UNITS = ("laboratory", "center", "school")
 _is_tail = re.compile("[o&]?[PN]").match
 _is_acronym = re.compile("(?![IVX]+$)[A-Z]{3,}").fullmatch
+
+
+_SPELLINGS = f"""
+    WITH labels AS ({best_labels("namings")}),
+    keys AS (SELECT key, max(rank) AS rank, sum(strings) AS strings, bool_and(is_loose) AS is_loose,
+        bool_or(is_national) AS is_national
+        FROM namings GROUP BY key),
+    countries AS (SELECT key, arg_min(country, (-n, country)) AS country FROM (
+        SELECT key, country, sum(strings) AS n FROM namings WHERE country <> '' GROUP BY ALL) GROUP BY key),
+    places AS (SELECT key, arg_min(place, (-n, place)) AS place FROM (
+        SELECT key, place, sum(strings) AS n FROM namings WHERE place <> '' GROUP BY ALL) GROUP BY key),
+    towns AS (SELECT place AS key, sum(strings) AS as_town FROM namings WHERE rank > 1 GROUP BY ALL),
+    wholes AS (SELECT part AS key, arg_min(key, (-n, key)) AS whole, max(n) AS as_part FROM (
+        SELECT part, key, sum(strings) AS n
+        FROM (SELECT key, strings, unnest([acronym, unit]) AS part FROM namings)
+        WHERE part <> '' AND part <> key GROUP BY ALL) GROUP BY part HAVING max(n) * 3 >= sum(n) * 2)
+    SELECT key, label, rank, strings, is_poor, is_loose, is_national,
+        coalesce(country, ''), coalesce(place, ''), coalesce(as_town, 0), whole, coalesce(as_part, 0)
+    FROM keys JOIN labels USING (key) LEFT JOIN countries USING (key) LEFT JOIN places USING (key)
+        LEFT JOIN towns USING (key) LEFT JOIN wholes USING (key)
+    ORDER BY key"""
 
 
 @dataclass(slots=True)
@@ -27,7 +50,10 @@ class Spelling:
     label: str
     rank: int
     strings: int
+    is_poor: bool
+    """Every label is shortened, or all in one case."""
     is_loose: bool
+    is_national: bool
     country: str
     place: str
     as_town: int
@@ -35,6 +61,11 @@ class Spelling:
     whole: str | None
     """The institution that most often has this name as its acronym, or as one of its units."""
     as_part: int
+
+
+def read_spellings(database: duckdb.DuckDBPyConnection) -> dict[str, Spelling]:
+    """By key, from the database's `namings`."""
+    return {row[0]: Spelling(*row) for row in database.sql(_SPELLINGS).fetchall()}
 
 
 def join_spellings(spellings: Mapping[str, Spelling]) -> dict[str, str | None]:
@@ -46,6 +77,7 @@ def join_spellings(spellings: Mapping[str, Spelling]) -> dict[str, str | None]:
     for key, spelling in spellings.items():
         if key not in BY_ID and (joined := _joined_key(spelling, spellings)) != key:
             joins[key] = joined
+    joins |= _shortened([spelling for key, spelling in spellings.items() if key not in joins])
     joins |= _mistyped([spelling for key, spelling in spellings.items() if key not in joins])
     return {key: _final_key(key, joins) for key in joins}
 
@@ -83,8 +115,9 @@ def _is_part(spelling: Spelling, whole: Spelling) -> bool:
 
 def _shorter_names(spelling: Spelling, spellings: Mapping[str, Spelling]) -> Iterator[str]:
     """Names of the corpus that this one is, but for a department before it or a harmless tail."""
-    tokens = tokens_of(spelling.label)
-    words, kinds = words_of(tokens)
+    if spelling.is_national:
+        return
+    words, kinds = words_in(spelling.label)
     head = kinds.find("U" if "U" in kinds else "I")
     if head < 0:
         return
@@ -99,7 +132,12 @@ def _shorter_names(spelling: Spelling, spellings: Mapping[str, Spelling]) -> Ite
             known = BY_KEY.get(key)
             shorter = spellings.get((known.flagship or known).id if known else key)
             is_name = shorter is not spelling and "P" in kinds[first:last]
-            if shorter and is_name and (last == len(words) or _adds_no_campus(tokens[last:], shorter)):
+            if (
+                shorter
+                and is_name
+                and len({spelling.country, shorter.country} - {""}) < 2
+                and (last == len(words) or _adds_no_campus(tokens_of(spelling.label)[last:], shorter))
+            ):
                 yield shorter.key
 
 
@@ -111,6 +149,30 @@ def _adds_no_campus(tail: list[str], name: Spelling) -> bool:
     place = "".join(words)
     is_own_town = bool(name.place) and place.startswith(name.place)
     return is_own_town or COUNTRIES.get(words) == name.country or place == name.key.partition("-")[0]
+
+
+def _shortened(spellings: list[Spelling]) -> dict[str, str | None]:
+    """Shortened names whose words begin those of just one full name in the same place."""
+
+    def sorted_words(spelling: Spelling) -> list[str]:
+        words, kinds = words_in(spelling.label)
+        return sorted(word for word, kind in zip(words, kinds, strict=True) if kind not in "o&C")
+
+    short = [it for it in spellings if it.is_poor and it.place and it.key not in BY_ID]
+    places = {it.place for it in short}
+    blocks: dict[tuple[str, ...], list[tuple[str, list[str]]]] = defaultdict(list)
+    for spelling in spellings:
+        if not spelling.is_poor and spelling.place in places:
+            words = sorted_words(spelling)
+            blocks[spelling.place, *(word[:3] for word in words)].append((spelling.key, words))
+    joins: dict[str, str | None] = {}
+    for spelling in short:
+        words = sorted_words(spelling)
+        block = blocks.get((spelling.place, *(word[:3] for word in words)), ())
+        fits = [key for key, full in block if all(map(str.startswith, full, words))]
+        if len(fits) == 1 and len(words) > 1:
+            joins[spelling.key] = fits[0]
+    return joins
 
 
 def _mistyped(spellings: list[Spelling]) -> dict[str, str | None]:
@@ -136,4 +198,4 @@ def _mistyped(spellings: list[Spelling]) -> dict[str, str | None]:
 
 
 def _plain_key(spelling: Spelling) -> str:
-    return name_key(*words_of(tokens_of(spelling.label))) if spelling.key in BY_ID else spelling.key
+    return name_key(*words_in(spelling.label)) if spelling.key in BY_ID else spelling.key

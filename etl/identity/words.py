@@ -19,16 +19,29 @@ from rapidfuzz.distance import OSA
 
 from fieldrank.etl.names import unaccented
 
-TOKEN = re.compile(r"(?:AT?|R)&[A-Z]\b|[DLdl](?=')|[A-Za-z][A-Za-z\d']*|\d+|&|[^\W\x00-\x7f]+")
+TOKEN = re.compile(
+    r"(?:AT?|R)&[A-Z]\b|[DLdl](?=')|[A-Za-z][A-Za-z\d']*|\d+(?:(?:st|nd|rd|th)\b)?|&|[^\W\x00-\x7f]+"
+)
 _DOTTED = re.compile(r"\b[A-Z](?:\. ?[A-Z]\b)+\.?")
 _AMPERSAND = re.compile(r"\b(A|AT|R) ?(?:&|and) ?([MTDF])\b")
-_SUBJECT_ENDING = re.compile(r".{3}(?:olog(?:y|ie|ia|ical)|ics|istry|graphy|iatry|ation|ations)$")
+_SUBJECT_ENDING = re.compile(r".{3}(?:ics|istry|graphy|iatry|ation|ations)$")
+_OLOGY = re.compile(r"(?<=..)olo(?:g(?:y|i[ea]?|ic(?:al|[ao]s?)?|iques?|ische?s?|ii)|ji)$")
+_HOSPITAL_ENDING = re.compile(
+    r"(.*?)(?:krankenhaus|ziekenhuis|sjukhus(?:et)?|sykehus(?:et)?|sygehus|h?o?spital(?:et)?|klinikum)"
+)
 _STREET_ENDING = re.compile(r".{3}(?:strasse|str|weg|laan|straat|gatan|vej|gasse|allee)$")
 _POSTAL_CODE = re.compile(r"\d|[a-z]+\d\d|[a-z]{1,2}\d[a-z]?$")
 _OFTEN_MISTYPED = ("university", "institute", "technology", "laboratory", "department", "engineering")
 _HEADS = frozenset(
     {"university", "institute", "college", "academy", "hospital", "laboratory", "center", "school"}
 )
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
+_NUMERALS = {numeral: str(number) for number, numeral in enumerate(_ROMAN, 1)}
+_DIRECTIONS = {"n": "north", "no": "north", "s": "south", "so": "south", "e": "east", "w": "west"}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+ORDINALS = {str(number): word for number, word in enumerate(_ORDINALS, 1)}
+_NATURAL = frozenset({"resources", "history", "science", "conservation"})
+_DEPEND_ON_CONTEXT = frozenset({*_NUMERALS, *_DIRECTIONS, *ORDINALS, "nat", "cent", "clinic"})
 # These codes of states are also common codes of countries, or of an Australian state.
 _AMBIGUOUS_CODES = frozenset({"ca", "de", "in", "il", "co", "wa", "ar", "id", "nl", "sk", "nt", "georgia"})
 
@@ -43,12 +56,19 @@ def knowledge(name: str) -> Iterator[tuple[str, str]]:
             yield section, line
 
 
+ABBREVIATIONS = {
+    short: forms.split("|")
+    for _, line in knowledge("abbreviations.txt")
+    for short, forms in (entry.split("=") for entry in line.split())
+}
+
+
 def _vocabulary() -> dict[str, tuple[str, str]]:
     vocabulary = {"&": ("and", "&")}
     for kind, line in knowledge("words.txt"):
         for entry in line.split():
             spellings = entry.split("/")
-            vocabulary |= dict.fromkeys(spellings, (spellings[0].replace("_", " "), kind))
+            vocabulary |= dict.fromkeys(spellings, (spellings[0].replace("_", " ").strip(), kind))
     for section, line in knowledge("places.txt"):
         if section == "cities":
             spellings = line.split(" | ")
@@ -66,9 +86,13 @@ def meaning(token: str) -> tuple[str, str]:
     word = token.lower().replace("'", "")
     if found := _VOCABULARY.get(word):
         return found
+    if forms := ABBREVIATIONS.get(word):
+        return meaning(unaccented(forms[-1]))
     word = word.replace("&", "")
+    if len(word) == 3 and word[0] in ORDINALS and word[1:].isalpha():
+        return word[0], "9"
     if _POSTAL_CODE.match(word):
-        return word, "9"
+        return word.removeprefix("0") if len(word) == 2 else word, "9"
     if len(word) == 1:
         return word, "o"
     if _STREET_ENDING.match(word):
@@ -82,6 +106,10 @@ def meaning(token: str) -> tuple[str, str]:
         and (near := process.extractOne(word, _OFTEN_MISTYPED, scorer=OSA.distance, score_cutoff=1))
     ):
         return _VOCABULARY[near[0]]
+    if "olo" in word and (ending := _OLOGY.search(word)):
+        return word[: ending.start()] + "ology", "S"
+    if len(word) > 7 and (compound := _HOSPITAL_ENDING.fullmatch(word)):
+        return f"{compound[1]} hospital".strip(), "I"
     return word, "S" if _SUBJECT_ENDING.match(word) else "P"
 
 
@@ -94,14 +122,50 @@ def join_initials(text: str) -> str:
 
 def words_of(tokens: Sequence[str]) -> tuple[tuple[str, ...], str]:
     """The tokens' meanings, and their kinds as one string."""
-    if not tokens:
-        return (), ""
+    if len(tokens) < 2:
+        word, kind = meaning(tokens[0]) if tokens else ("", "")
+        return (word,) * len(tokens), kind
     words, kinds = zip(*map(meaning, tokens), strict=True)
+    if _DEPEND_ON_CONTEXT.isdisjoint(words):
+        return words, "".join(kinds)
+    alone = "".join(kinds)
+    words, kinds = zip(*(_in_context(tokens, words, alone, at) for at in range(len(words))), strict=True)
     return words, "".join(kinds)
+
+
+def _in_context(tokens: Sequence[str], words: tuple[str, ...], kinds: str, at: int) -> tuple[str, str]:
+    """What `Paris VII`, `Univ S Florida`, `Hosp 2`, `Nat Hist` and `Cent Hosp` make of their short words."""
+    word, before, after = words[at], kinds[at - 1 : at], kinds[at + 1 : at + 2]
+    if word in _NUMERALS and "U" in kinds and before == "P" and (len(word) > 1 or after != "P"):
+        return _NUMERALS[word], "P"
+    if word in _DIRECTIONS and "U" in kinds and after in ("P", "U") and before in ("", "U", "N"):
+        return _DIRECTIONS[word], "N"
+    if word in ORDINALS and "hospital" in words:
+        return ORDINALS[word], "M"
+    if word == "no" and "hospital" in words:
+        return word, "o"
+    if word == "clinic" and len(tokens[at]) == 4 and after in ("S", "M", "L"):
+        return word, "S"
+    if word == "nat":
+        is_natural = not _NATURAL.isdisjoint(words[at + 1 : at + 2])
+        return ("natural", "S") if is_natural else ("national", "M")
+    if word == "cent":
+        return ("center", "L") if after in ("", "o") else ("central", "N")
+    return word, kinds[at]
+
+
+def plain_meaning(word: str) -> str:
+    """A quick `meaning` of a word in lower case, which knows whole words only."""
+    return _VOCABULARY.get(word, (word,))[0]
 
 
 def tokens_of(name: str) -> list[str]:
     return TOKEN.findall(join_initials(unaccented(name)))
+
+
+@lru_cache(maxsize=1 << 18)
+def words_in(name: str) -> tuple[tuple[str, ...], str]:
+    return words_of(tokens_of(name))
 
 
 def name_key(words: Sequence[str], kinds: str) -> str:
@@ -110,6 +174,8 @@ def name_key(words: Sequence[str], kinds: str) -> str:
     So `Technische Universität Wien` and `Vienna Univ. of Technol.` both give
     `vienna-technology-university`, and `Jiao Tong` equals `Jiaotong`.
     """
+    if not kinds.strip("P"):
+        return "".join(words)
     proper = ""
     common = []
     for word, kind in zip(words, kinds, strict=True):
@@ -125,16 +191,19 @@ def name_key(words: Sequence[str], kinds: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _in_order(*meanings: str) -> str:
     words = set(" ".join(meanings).split())
+    if "hospital" in words:
+        words.discard("center")
     return "-".join((*sorted(words - _HEADS), *sorted(words & _HEADS)))
 
 
+@lru_cache(maxsize=1 << 16)
 def key_of(name: str) -> str:
-    return name_key(*words_of(tokens_of(name)))
+    return name_key(*words_in(name))
 
 
 def _regions() -> tuple[dict[tuple[str, ...], str], dict[tuple[str, ...], str]]:
     def spelled(name: str) -> tuple[str, ...]:
-        return words_of(tokens_of(name))[0]
+        return words_in(name)[0]
 
     countries = {
         spelled(name): country.alpha_2
@@ -157,6 +226,25 @@ def _regions() -> tuple[dict[tuple[str, ...], str], dict[tuple[str, ...], str]]:
 
 COUNTRIES, STATES = _regions()
 """The country's code by the words of its name, and by those of a state's name ("" where that is unsure)."""
+
+
+US_STATES = {
+    words_in(name)[0]: state.code[3:]
+    for state in pycountry.subdivisions.get(country_code="US") or ()
+    for name in (state.name, state.code[3:])
+}
+
+
+def state_in(name: str) -> str:
+    """The code of the US state that a name spells out, if any."""
+    words = words_in(name)[0]
+    spans = (words[at : at + length] for length in (2, 1) for at in range(len(words)))
+    return next((US_STATES[span] for span in spans if span in US_STATES and len("".join(span)) > 2), "")
+
+
+def wider_country(code: str) -> str:
+    """Addresses in Hong Kong and Macao often say only China."""
+    return "CN" if code in ("HK", "MO") else code
 
 
 def country_name(code: str) -> str:

@@ -68,7 +68,7 @@ def _naming(affiliations: Sequence[str], id: str, name: str) -> Sequence[str]:
     """The graph holds an author's strings and organizations as two lists, so the pairs are found again."""
     if len(affiliations) < 2:
         return affiliations
-    exact = [text for text in affiliations if any(it.key == id for it in read_affiliation(text))]
+    exact = [text for text in affiliations if any(id.startswith(it.key) for it in read_affiliation(text))]
     return exact or [max(affiliations, key=lambda text: fuzz.partial_ratio(fold(name), fold(text)))]
 
 

@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.quality.affiliations import measure, pair_scores
+from benchmarks.quality.affiliations import hard_pairs, measure, pair_scores, read_pairs, wrong_pairs
 from fieldrank.etl.errors import InputError
 from fieldrank.etl.identity import organizations
 from fieldrank.etl.identity.affiliations import read_affiliation
 from fieldrank.etl.identity.corrections import Correction, Corrections
 from fieldrank.etl.identity.known import BY_ID
+from fieldrank.etl.identity.labels import spelled_out
 from fieldrank.etl.identity.ror import read_ror, write_ror
 
 
@@ -124,6 +125,95 @@ def test_the_corpus_shows_towns_units_and_slips():
     assert resolve(*spellings, column="id") == [["harrowgate-university"]] * 3
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "country", "kind"),
+    [
+        (
+            "Univ Fed Ashford, Dept Phys, Recife, PE, Brazil",
+            "Federal University of Ashford",
+            "BR",
+            "university",
+        ),
+        ("ASH UNIV SCI & TECHNOL, OULU", "Ash University of Science and Technology", "FI", "university"),
+        ("Oak Technol, Elm Res Ctr, Fremont, CA 94538 USA", "Oak Technology", "US", "company"),
+        ("Service de Neurologie, CHU, 21000 Dijon, France", "CHU, Dijon", "FR", "hospital"),
+        (
+            "Ministry of Roads, Ports and Rail, Lusaka",
+            "Ministry of Roads Ports and Rail (Zambia)",
+            "ZM",
+            "government",
+        ),
+        ("Iowa Department of Agriculture, Ames", "Iowa Department of Agriculture", "US", "government"),
+        ("Institute of Physics, Tartu, Estonia", "Institute of Physics, Tartu", "EE", "other"),
+        ("Ash Polytechnic, Kowloon, Hong Kong, China", "Ash Polytechnic", "HK", "university"),
+        ("Ash University, St Lucia, Australia", "Ash University", "AU", "university"),
+        ("Microsoft Research Asia, Beijing, China", "Microsoft", "US", "company"),
+        ("IBM Research, Zurich, Switzerland", "IBM Research - Zurich", "CH", "company"),
+        ("University of Northern Norway", "University of Northern Norway", "NO", "university"),
+        ("Ash Foundation", "Ash Foundation", None, "other"),
+    ],
+)
+def test_one_string_gives_a_readable_name_a_country_and_a_kind(text, name, country, kind):
+    found = [resolve(text, column=column) for column in ("name", "country", "kind")]
+    assert found == [[[name]], [[country]], [[kind]]]
+
+
+def test_a_hospital_is_named_beside_its_university():
+    assert resolve("Oak Hospital, Ash University", "Ash Univ, Affiliated Hosp 2", "Ash Univ, Med Ctr") == [
+        ["Ash University", "Oak Hospital"],
+        ["Ash University", "Second Affiliated Hospital of Ash University"],
+        ["Ash University", "Ash University Medical Center"],
+    ]
+
+
+def test_namesakes_show_their_towns_and_a_rare_slip_parts_no_university():
+    towns = ["Leeds, UK", "Bradford, UK", "Exeter, UK"]
+    found = resolve(*(f"St Ash Hospital, {town}" for town in towns), "St Ash Hospital, Leeds LS1 3EX, UK")
+    assert found == [["St Ash Hospital"]] * 2 + [["St Ash Hospital (Exeter)"], ["St Ash Hospital"]]
+    usual = [f"Room {number}, Ash University, Dayton, OH" for number in range(9)]
+    assert resolve("Ash University, Seattle, WA", *usual) == [["Ash University"]] * 10
+    assert resolve("Ash University, Seattle, WA", usual[0]) == [
+        ["Ash University (Seattle)"],
+        ["Ash University (Dayton)"],
+    ]
+
+
+def test_an_unlisted_abbreviation_joins_the_one_full_name_in_its_town():
+    strings = ["Ash Inst Zymurg, Turku, Finland", "Ash Institute of Zymurgy, Turku, Finland"]
+    assert resolve(*strings) == [["Ash Institute of Zymurgy"]] * 2
+    assert resolve(strings[0], strings[1].replace("Turku", "Oulu"))[0] == ["Ash Institute of Zymurg"]
+
+
+def test_the_source_and_then_ror_overrule_the_strings_on_country_and_kind(tmp_path):
+    mentions = [("Ash University, Peru", "ror:0a|CL|healthcare"), ("Elm Inc, Peru", "openalex:I1||facility")]
+    assert resolve(*mentions, column="id") == [["ror:0a"], ["openalex:I1"]]
+    assert resolve(*mentions, column="country") == [["CL"], ["PE"]]
+    assert resolve(*mentions, column="kind") == [["hospital"], ["company"]]
+    (ror := tmp_path / "ror.csv").write_text(
+        "id,name,types,country.country_code\nhttps://ror.org/0a,Ash,funder; Government,BO\n"
+    )
+    assert [resolve(*mentions, ror=ror, column=it)[0] for it in ("country", "kind")] == [
+        ["BO"],
+        ["government"],
+    ]
+
+
+def test_ror_does_not_join_a_namesake_in_another_town(tmp_path):
+    (ror := tmp_path / "ror.csv").write_text(
+        "id,name,country.country_code,addresses[0].geonames_city.name\n"
+        "https://ror.org/0a,St Ash Hospital,GB,Leeds\n"
+        "https://ror.org/0b,United States Geological Survey,US,Reston\n"
+    )
+    strings = ["St Ash Hospital, Leeds, UK", "St Ash Hospital, Exeter, UK", "US Geol Survey, Denver, CO USA"]
+    assert resolve(*strings, ror=ror, column="id") == [["ror:0a"], ["stashexeter-hospital"], ["ror:0b"]]
+
+
+def test_a_correction_finds_an_id_that_other_word_lists_made():
+    strings = ["Ash Hygiene Institute", "Elm Univ Trop Med", "Oak Inc"]
+    merges = [("merge", "ashhygiene-institute", "oak"), ("merge", "oak", "elmtrop-medical-university")]
+    assert resolve(*strings, corrections=merges) == [["Elm University of Tropical Medicine"]] * 3
+
+
 def test_every_known_name_resolves_to_itself():
     wrong = {
         id: found for id, it in BY_ID.items() if (found := [n.key for n in read_affiliation(it.name)]) != [id]
@@ -193,14 +283,14 @@ def test_neither_the_order_of_rows_nor_shards_matter(monkeypatch):
 
 WORDS = (
     "University of the and & , ; ( - Ash Inc. Dept Lab Institute National "
-    "USA CA 12 MIT UC at Science Park 大学 é"
+    "USA CA 12 MIT UC at Science Park 大学 é Hosp Ministry Health Service II Oslo 1 Medical Center US"
 )
 
 
 @settings(derandomize=True, deadline=None, max_examples=600)
-@given(st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join) | st.text())
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=12).map(" ".join) | st.text())
 def test_any_text_gives_only_whole_namings(text):
-    assert all(naming.key and naming.label for naming in read_affiliation(text))
+    assert all(naming.key and spelled_out(naming.label) for naming in read_affiliation(text))
 
 
 ROR = [("0a", "Ash University", "Alma Mater Fraxini", "PE"), ("0b", "Ash University", "", "CL")]
@@ -268,5 +358,11 @@ def test_pair_scores_by_hand():
 
 def test_held_out_affiliations_reach_the_targets(shared_data):
     scores = measure(shared_data, "val")
-    assert scores["precision"] >= 0.95
-    assert scores["recall"] >= 0.70
+    assert scores["precision"] >= 0.977
+    assert scores["recall"] >= 0.927
+
+
+def test_hard_pairs_are_told_apart_or_joined():
+    assert wrong_pairs([pair for pair in read_pairs() if pair["split"] == "tuning"]) == []
+    held_out = hard_pairs("held-out")
+    assert held_out["right"] >= 0.9 * held_out["pairs"]

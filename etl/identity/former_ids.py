@@ -1,0 +1,45 @@
+"""Finds the organization that a stored correction names by an id which earlier word lists gave it."""
+
+import re
+from collections.abc import Callable, Container
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fieldrank.etl.identity.known import id_of
+from fieldrank.etl.identity.words import tokens_of, words_of
+from fieldrank.etl.names import fold
+
+_MADE_OF_A_NAME = re.compile(r"([a-z\d]+(?:-[a-z\d]{3,})*)(-[a-z]{2})?")
+
+
+def id_finder(namings: pa.Table, ids: Container[str]) -> Callable[[str], str]:
+    """Gives a name's id and, for an id that is not among `ids`, that of the one name which has its words."""
+
+    def find(text: str) -> str:
+        if (id := id_of(text)) in ids or not (made := _MADE_OF_A_NAME.fullmatch(text)):
+            return id
+        named = namings.group_by(["key", "label"]).aggregate([])
+        likely = named.filter(pc.match_substring(named["key"], text[:3])).to_pylist()
+        keys = {row["key"] for row in likely if _is_made_of(made[1], row["label"])}
+        found = [each for key in keys if (each := key + (made[2] or "")) in ids]
+        return found[0] if len(found) == 1 else id
+
+    return find
+
+
+def _is_made_of(id: str, name: str) -> bool:
+    """Whether the id is the name's words, each as it is written or as it is meant, in any order."""
+    tokens = tokens_of(name)
+    words, kinds = words_of(tokens)
+    forms = [
+        (fold(token), word)
+        for token, word, kind in zip(tokens, words, kinds, strict=True)
+        if kind not in "o&C"
+    ]
+    for written, meant in sorted(forms, key=lambda pair: -len(pair[1])):
+        form = next((it for it in sorted((written, meant), key=len, reverse=True) if it in id), None)
+        if form is None:
+            return False
+        id = id.replace(form, "-", 1)
+    return not id.strip("-")
