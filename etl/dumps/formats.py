@@ -35,6 +35,7 @@ from fieldrank.etl.exports import openalex as openalex_website
 from fieldrank.etl.exports.tables import Table
 from fieldrank.etl.files import Member
 
+DOI_LIST = "List of DOIs"
 _HEAD_BYTES = 1 << 16
 
 
@@ -163,7 +164,7 @@ FORMATS = (
         is_partial=True,
     ),
     _table(spreadsheets.BYLINED, must_be_named=False),
-    _export("List of DOIs", "library", doi_lists, doi_lists.from_line),
+    _export(DOI_LIST, "library", doi_lists, doi_lists.from_line),
     _table(spreadsheets.ANY, must_be_named=True),
 )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from fieldrank.etl.dumps.formats import recognize
+from fieldrank.etl.dumps.formats import DOI_LIST, recognize
 from fieldrank.etl.errors import InputError
 from fieldrank.etl.files import is_hidden, members
 
@@ -44,10 +44,12 @@ def _is_paper(file: Path) -> bool:
     with suppress(InputError), closing(members(file)) as inside:
         first = next(inside, None)
         if first and not first.in_archive and _PAPER.match(first.peek(1 << 14)):
-            return not recognize(first, is_named=False)
+            return True
     return suffix_of(file) == ".pdf"
 
 
 def _holds_records(file: Path) -> bool:
+    """A list of DOIs beside papers is rather a note of what was downloaded."""
     with closing(members(file)) as inside:
-        return any(recognize(member, is_named=False) for member in inside)
+        kinds = filter(None, (recognize(member, is_named=False) for member in inside))
+        return any(kind.name != DOI_LIST for kind in kinds)

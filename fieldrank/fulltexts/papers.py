@@ -30,6 +30,7 @@ class Placement:
     own: Work | None = None
     """What the text says of its paper, where no dump holds that."""
     doubt: Match | None = None
+    doi: str | None = None
 
 
 def place_texts(graph: Graph, texts: Sequence[StoredText]) -> list[Placement]:
@@ -69,14 +70,14 @@ def _placement(
         own = best_match(work, [placement.own for _, placement in alike if placement.own])
         match = own if own and not (own.doubt and match) else match
     if match and not match.doubt:
-        return Placement(match.paper.key)
+        return Placement(match.paper.key, doi=match.paper.doi)
     if not work.title:
         return None
     # A load would merge two papers with one DOI.
     doi = None if match and match.paper.doi == work.doi else work.doi
     identity = f"{work.letters} {work.year} {sorted(work.surnames)}"
     key = OWN_KEY + (doi or hashlib.sha256(identity.encode()).hexdigest()[:16])
-    return Placement(key, own=replace(work, key=key, doi=doi), doubt=match)
+    return Placement(key, own=replace(work, key=key, doi=doi), doubt=match, doi=doi)
 
 
 def _is_copy(one: Document, other: Document) -> bool:

@@ -97,9 +97,9 @@ def _paper(placement: Placement, keys: Sequence[str | None]) -> Paper:
     references = [(each or f"{id}#{number}").removeprefix(OWN_KEY) for number, each in enumerate(keys, 1)]
     paper = Paper(SOURCE, id, "", None, None, document.abstract, document.keywords)
     paper.authors, paper.references = document.authors, references
-    # Beside a loaded paper it says nothing by which it could join a second one.
-    if own:
-        paper.title, paper.year, paper.doi = own.title or "", own.year, own.doi
+    # Beside a loaded paper with another DOI or none, it says nothing by which it could join a second one.
+    if own or (document.doi and document.doi == placement.doi):
+        paper.title, paper.year, paper.doi = document.title or "", document.year, placement.doi
         paper.venue, paper.volume, paper.pages = document.venue, document.volume, document.pages
     return paper
 
