@@ -44,6 +44,7 @@ def read_influence(folder: Path) -> list[LabelledReference]:
                     row["cited_title"],
                     row["citing_title"],
                     _overlap(row, document, entry),
+                    document.abstract or "",
                 )
             )
     return references
@@ -74,6 +75,7 @@ def _citation(place: Place, marker: Marker) -> LabelledCitation:
         marker[:2],
         [other[:2] for other in place.sentence.markers if other.reference != marker.reference],
         place.paragraph.section,
+        place.paragraph.kind == "prose",
     )
 
 

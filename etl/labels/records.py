@@ -15,7 +15,8 @@ class LabelledCitation:
     span: Span | None = None
     """The target's marker within the citing sentence."""
     other_spans: Sequence[Span] = ()
-    section: int = 1
+    section: int | None = None
+    is_prose: bool = True
     citing: str = ""
     cited: str = ""
     cited_author: str = ""
@@ -40,3 +41,4 @@ class LabelledReference:
     title: str = ""
     citing_title: str = ""
     author_overlap: float = 0.0
+    citing_abstract: str = ""

@@ -17,13 +17,15 @@ from fieldrank.etl.labels.records import LabelledCitation, LabelledReference
 from fieldrank.etl.labels.umich import read_umich
 from fieldrank.models.phocus.adaptation import adapt
 from fieldrank.models.phocus.bands import CLASS_NAMES
+from fieldrank.models.phocus.encoder import Encoder
 from fieldrank.models.phocus.evaluation import order_scores, sentence_scores
 from fieldrank.models.phocus.examples import Example, RankedWork, take, unseen
+from fieldrank.models.phocus.fine_tuning import tune_encoder
 from fieldrank.models.phocus.measures import Score
 from fieldrank.models.phocus.mentions import CitedWork, Mention
 from fieldrank.models.phocus.trained import load_models, save_models
 from fieldrank.models.phocus.training import LabelledSets, train_models
-from fieldrank.progress import step
+from fieldrank.progress import log, step
 from fieldrank.table import Table
 from fieldrank.wording import either, option, option_name
 
@@ -55,11 +57,12 @@ def train_from_public_sets(data: Path, output: Path, *, seed: int = 0, scores: b
     with step("Reading the labelled sets"):
         sets = read_public_sets(data / "citations")
     output.mkdir(parents=True, exist_ok=True)
-    models, factors = train_models(sets, seed)
+    log.info("Tuning the encoder ...")
+    models, mentions = train_models(sets, Encoder(tune_encoder(sets.tuning, seed)))
     save_models(models, output)
     found = []
     if scores:
-        found = sentence_scores(sets, models.text) + order_scores(sets.ranked, factors, models)
+        found = sentence_scores(sets, models) + order_scores(sets.ranked, mentions)
     if (strings := data / "reference-strings").is_dir():
         with step("Training the parser of reference strings"):
             f1 = train_reference_parser(strings, model=output / "reference_strings.crfsuite")["all"]
@@ -125,7 +128,7 @@ def apart_from(rows: Sequence[LabelledCitation], tests: Sequence[LabelledCitatio
 
 
 def _mention(row: LabelledCitation) -> Mention:
-    return Mention(row.paragraph, row.sentence, row.span, row.other_spans, row.section)
+    return Mention(row.paragraph, row.sentence, row.span, row.other_spans, row.section, row.is_prose)
 
 
 def _example(row: LabelledCitation, group: str) -> Example:
@@ -136,7 +139,13 @@ def _ranked(reference: LabelledReference) -> RankedWork:
     mentions = [_mention(row) for row in reference.mentions]
     purpose = reference.mentions[0].labels.get("purpose")
     return RankedWork(
-        CitedWork(mentions, reference.author_overlap, reference.title, reference.citing_title),
+        CitedWork(
+            mentions,
+            reference.author_overlap,
+            reference.title,
+            reference.citing_title,
+            reference.citing_abstract,
+        ),
         reference.citing,
         reference.importance,
         None if purpose is None else auxiliary.CLASS_OF_FUNCTION[purpose],

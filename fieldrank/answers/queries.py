@@ -25,6 +25,10 @@ from fieldrank.table import Table
 from fieldrank.wording import either, option, option_name
 from fieldrank.workspace import Workspace
 
+CRITICISM_NOTE = (
+    "The confidence is a model's, from 0 to 1, and a citation is listed from {least:g}. Read the sentence: "
+    "only a negative citation lowers a score, and many of the others are no criticism."
+)
 _PARAMETER = re.compile(r"^// \$(\w+)(?: \((\w+)\))?(?: = (\S+))?  (.+)$", re.MULTILINE)
 
 
@@ -96,7 +100,10 @@ def run(
     with _scored(workspace, query, values, field, by) as (score, notes):
         rows = user_queries.run_named(loaded(workspace), query.path, score, values)
     is_marked = any(row.get("cited_only") for row in rows)
-    shown = tuple(name for name in column_names(rows) if name != "cited_only" or is_marked)
+    hidden = {"sentences", "objections", *["cited_only"] * (not is_marked)}
+    shown = tuple(name for name in column_names(rows) if name not in hidden)
+    if "at_least" in values:
+        notes.append(CRITICISM_NOTE.format(least=values["at_least"] / 100))
     if is_marked and not score:
         notes.append("A cited-only work is named by references, but no record of it is loaded.")
     return Table(query.summary, rows, notes + [RECORDS_ONLY_NOTE] * bool(values.get("records_only")), shown)

@@ -10,7 +10,7 @@ from fieldrank.errors import RequestError
 from fieldrank.etl.errors import InputError
 from fieldrank.etl.fulltext.document import Document, Marker, Place
 from fieldrank.etl.fulltext.reading import read_document
-from fieldrank.fulltexts.cited_works import READING_NOTE, cited_works, deciding_order, read
+from fieldrank.fulltexts.cited_works import READING_NOTE, cited_works, read
 from fieldrank.fulltexts.corrections import Correction, reference_name, save_corrections, saved_corrections
 from fieldrank.models.phocus.bands import CLASS_NAMES, local_factor
 from fieldrank.models.phocus.mentions import CitedWork, Mention, Reading
@@ -32,7 +32,7 @@ def citations(
 
     `corrections` gives the right class for references by their `cit_id`. They are kept in `home`.
     """
-    document = read_document(path)
+    document = read_document(path, models)
     if not document.references:
         raise InputError(f"{path}: no reference list was found. In text, put a line `References` above it.")
     for number in corrections or {}:
@@ -56,7 +56,7 @@ def citations(
     rows = [row | {"rank": rank} for rank, row in enumerate(rows, 1)]
     notes = [
         f"{READING_NOTE} To correct one, add {either('--correct CIT_ID=CLASS', 'correct={cit_id: class}')}.",
-        "The class picks a band of the local factor, from -1 to 1, and the ranker a place in it.",
+        "The local factor, from -1 to 1, weighs all of a work's mentions. Each class has its own band of it.",
     ]
     if unseen := sum(not work.mentions for work in works):
         notes.append(f"No citing sentence was found for {unseen} of the {len(works)} references.")
@@ -87,7 +87,7 @@ def _row(
     document: Document, index: int, work: CitedWork, reading: Reading, places: Sequence[tuple[Place, Marker]]
 ) -> dict[str, Any]:
     reference = document.references[index]
-    deciding = [work.mentions[number] for number in deciding_order(reading)]
+    deciding = [work.mentions[number] for number in reading.order]
     return {
         "rank": None,
         "cit_id": index + 1,
@@ -98,6 +98,8 @@ def _row(
         "read_by": "model",
         "sentence": _excerpt(deciding[0]) if deciding else None,
         "score": reading.score,
+        "criticism": reading.criticism,
+        "objection": reading.objection,
         "doi": reference.doi,
         "reference": reference.text,
         "cit_title": reference.title,

@@ -1,10 +1,12 @@
 """A full text's references in the form that the models read, and the models' readings of them."""
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fieldrank.etl.fulltext.document import Document, Marker, Place
+from fieldrank.etl.fulltext.document import Document, Marker, Paragraph, Place
 from fieldrank.etl.names import may_be_one_person, person_key
 from fieldrank.models.phocus.bands import CLASS_NAMES
 from fieldrank.models.phocus.mentions import CitedWork, Mention, Reading
@@ -14,48 +16,63 @@ READING_NOTE = (
     + ", ".join(f"{number} {name}" for number, name in enumerate(CLASS_NAMES))
     + "."
 )
+_CAPTION = re.compile(r"\([A-H]\) [A-Z]|(?:Fig\.|Figure|Table) \d+[.:] [A-Z]")
 
 
 def cited_works(document: Document) -> list[CitedWork]:
     """What the models need to know of each reference."""
     citing = [author.name for author in document.authors]
     texts = {id(each): [sentence.text for sentence in each.sentences] for each in document.paragraphs}
+    prose = {id(each) for each in document.paragraphs if _is_prose(each)}
     works = []
     for reference, places in zip(document.references, document.mentions(), strict=True):
         overlap = author_overlap(citing, map(str, reference.authors))
-        mentions = [_mention(texts[id(place.paragraph)], place, marker) for place, marker in places]
-        works.append(CitedWork(mentions, overlap, reference.title or "", document.title or ""))
+        mentions = [
+            _mention(texts[id(place.paragraph)], place, marker, id(place.paragraph) in prose)
+            for place, marker in places
+        ]
+        works.append(
+            CitedWork(mentions, overlap, reference.title or "", document.title or "", document.abstract or "")
+        )
     return works
 
 
-def read(works: Sequence[CitedWork], models: Path | None) -> Sequence[Reading]:
-    """The models take seconds to load, so they are imported only when there is something to read."""
+def joined(works: Sequence[CitedWork]) -> CitedWork:
+    """A list may name one paper twice."""
+    return replace(works[0], mentions=[mention for work in works for mention in work.mentions])
+
+
+def read(works: Sequence[CitedWork], models: Path | None, *, quick: bool = False) -> Sequence[Reading]:
+    """The models are imported only when there is something to read. A `quick` reading needs no encoder."""
     if not works:
         return []
     from fieldrank.models.phocus.contribution import read_citations
 
-    return read_citations(works, models)
+    return read_citations(works, models, quick=quick)
 
 
 def as_properties(work: CitedWork, reading: Reading) -> dict[str, Any]:
-    """What a citation stores of a reading."""
-    return {
+    """What a citation stores of a reading. The deciding sentence is the first."""
+    properties = {
         "citation_class": reading.citation_class,
         "local_factor": reading.local_factor,
         "score": reading.score,
-        "sentences": [work.mentions[number].text for number in deciding_order(reading)],
+        "sentences": [work.mentions[number].text for number in reading.order],
+        "criticism": reading.criticism,
+        "model_version": reading.model_version,
     }
+    return properties | {"objection": reading.objection} if reading.objection else properties
 
 
-def deciding_order(reading: Reading) -> list[int]:
-    """The indices of the mentions, those whose own class is nearest to the reference's first."""
-    distances = [abs(mention.citation_class - reading.citation_class) for mention in reading.mentions]
-    return sorted(range(len(distances)), key=distances.__getitem__)
+def _is_prose(paragraph: Paragraph) -> bool:
+    """Plain text does not mark its captions, nor did the texts that earlier versions stored."""
+    is_caption = any(_CAPTION.match(sentence.text) for sentence in paragraph.sentences)
+    return paragraph.kind in ("prose", "list") and not is_caption
 
 
-def _mention(texts: Sequence[str], place: Place, marker: Marker) -> Mention:
+def _mention(texts: Sequence[str], place: Place, marker: Marker, is_prose: bool) -> Mention:
     others = sorted({other[:2] for other in place.sentence.markers} - {marker[:2]})
-    return Mention(texts, place.position, marker[:2], others, place.paragraph.section)
+    return Mention(texts, place.position, marker[:2], others, place.paragraph.section, is_prose)
 
 
 def _by_person_key(names: Iterable[str | None]) -> dict[str, str | None]:

@@ -6,8 +6,7 @@ from fieldrank import lookup
 from fieldrank.errors import RequestError
 from fieldrank.fulltexts import store
 from fieldrank.fulltexts.cited_works import READING_NOTE
-from fieldrank.fulltexts.corrections import Correction, reference_name, save_corrections
-from fieldrank.fulltexts.links import corrected
+from fieldrank.fulltexts.corrections import Correction, corrected, reference_name, save_corrections
 from fieldrank.fulltexts.search import papers_by_key
 from fieldrank.graphdb import fulltexts
 from fieldrank.graphdb.connection import Graph, Row

@@ -2,6 +2,7 @@
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -9,6 +10,7 @@ from fieldrank.etl.errors import InputError
 from fieldrank.etl.fulltext.document import Document, Reference
 from fieldrank.etl.names import fold
 from fieldrank.files import replacing
+from fieldrank.models.phocus.bands import local_factor
 
 
 class Correction(msgspec.Struct):
@@ -28,6 +30,24 @@ def reference_name(reference: Reference) -> str:
 def latest(*sets: Corrections) -> Corrections:
     """Of two corrections of one reference, the later stands."""
     return dict(sorted((item for each in sets for item in each.items()), key=lambda item: item[1].made_at))
+
+
+def corrected(reading: dict[str, Any], correction: Correction) -> dict[str, Any]:
+    """The class picks the band, and the ranker's score keeps its place in it."""
+    return reading | {
+        "citation_class": correction.citation_class,
+        "local_factor": local_factor(correction.citation_class, reading.get("score", 0.5)),
+        "corrected": True,
+        "corrected_at": correction.made_at,
+    }
+
+
+def renewed(earlier: dict[str, Any], reading: dict[str, Any]) -> dict[str, Any]:
+    """A citation's new reading, with the earlier one's origin and with any class that the user set."""
+    reading = {name: earlier[name] for name in ("document", "entries", "models") if name in earlier} | reading
+    if not earlier.get("corrected"):
+        return reading
+    return corrected(reading, Correction(earlier["citation_class"], earlier.get("corrected_at", 0.0)))
 
 
 def saved_corrections(home: Path, document: Document) -> Corrections:

@@ -1,8 +1,11 @@
 """Has the models read the sentences that came with separately shipped citations."""
 
+from collections.abc import Mapping, Sequence
+
 from fieldrank.fulltexts.cited_works import as_properties, author_overlap, read
+from fieldrank.fulltexts.corrections import renewed
 from fieldrank.fulltexts.search import papers_by_key
-from fieldrank.graphdb.connection import Row, batches
+from fieldrank.graphdb.connection import Graph, batches
 from fieldrank.loading.revising import revise, unread_citations
 from fieldrank.models.phocus.mentions import CitedWork, Mention
 from fieldrank.progress import step
@@ -17,22 +20,29 @@ def read_sentences(workspace: Workspace) -> None:
         return
     with step(f"Reading the sentences of {len(unread):,} citations", len(unread)) as progress:
         for rows in batches(unread, _AT_ONCE):
-            papers = papers_by_key(workspace.graph, {row[end] for row in rows for end in ("citing", "cited")})
-            works = [
-                CitedWork(
-                    [Mention([sentence], 0) for sentence in row["sentences"]],
-                    author_overlap(papers[row["citing"]].authors, papers[row["cited"]].authors),
-                )
-                for row in rows
-            ]
+            earlier = {(row["citing"], row["cited"]): row["reading"] for row in rows}
+            works = loose_works(
+                workspace.graph, {(row["citing"], row["cited"]): row["sentences"] for row in rows}
+            )
             readings = {
-                (row["citing"], row["cited"]): _renewed(row["reading"], as_properties(work, reading))
-                for row, work, reading in zip(rows, works, read(works, None), strict=True)
+                pair: renewed(earlier[pair], as_properties(work, reading))
+                for (pair, work), reading in zip(works.items(), read(list(works.values()), None), strict=True)
             }
             revise(workspace, "fieldrank load", readings=readings)
             progress.advance(len(rows))
 
 
-def _renewed(earlier: Row, reading: Row) -> Row:
-    """A class that the user set stays, beside the new sentences."""
-    return earlier | {"sentences": reading["sentences"]} if earlier.get("corrected") else reading
+def loose_works(
+    graph: Graph, sentences: Mapping[tuple[str, str], Sequence[str]]
+) -> dict[tuple[str, str], CitedWork]:
+    """By the keys of the citing and the cited paper. Such a sentence has no section and no neighbours."""
+    papers = papers_by_key(graph, {key for pair in sentences for key in pair})
+    return {
+        (citing, cited): CitedWork(
+            [Mention([sentence], 0) for sentence in own],
+            author_overlap(papers[citing].authors, papers[cited].authors),
+            papers[cited].title or "",
+            papers[citing].title or "",
+        )
+        for (citing, cited), own in sentences.items()
+    }

@@ -8,13 +8,13 @@ import numpy as np
 
 from fieldrank.models.errors import ModelError
 from fieldrank.models.phocus.classifier import Classifier, adapt_classifier
-from fieldrank.models.phocus.contribution import factors_by_work, read_work
+from fieldrank.models.phocus.contribution import factors_by_work, mention_readings, ranker_rows, read_works
 from fieldrank.models.phocus.evaluation import example_splits, work_splits
 from fieldrank.models.phocus.examples import Example, RankedWork, take
 from fieldrank.models.phocus.factors import Factors, classifier_features
 from fieldrank.models.phocus.measures import Score, macro_f1, mean_ndcg
+from fieldrank.models.phocus.ranker import adapt_ranker
 from fieldrank.models.phocus.trained import Models
-from fieldrank.models.phocus.training import train_ranker
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +39,11 @@ def adapt(
         scores += _class_scores(models.classifier, features, examples)
         adapted = replace(adapted, classifier=adapt_classifier(models.classifier, features, examples))
     if works:
-        factors = list(factors_by_work(models.text, [ranked.work for ranked in works]))
+        cited = [ranked.work for ranked in works]
+        factors = factors_by_work(models.text, cited)
         scores += _order_scores(models, works, factors)
-        adapted = replace(adapted, ranker=train_ranker(adapted.classifier, works, factors, models.ranker))
+        rows = ranker_rows(cited, [mention_readings(adapted.classifier, own) for own in factors])
+        adapted = replace(adapted, ranker=adapt_ranker(models.ranker, works, rows))
     return adapted, scores
 
 
@@ -69,16 +71,16 @@ def _order_scores(
     start: Models, works: Sequence[RankedWork], factors: Sequence[Sequence[Factors]]
 ) -> list[Score]:
     """With the starting classifier, which has seen no label of these papers."""
-
-    def local_factors(models: Models, rows: Sequence[int]) -> list[float]:
-        return [read_work(models, works[row].work, factors[row]).local_factor for row in rows]
-
-    before = np.array(local_factors(start, range(len(works))))
+    cited = [ranked.work for ranked in works]
+    mentions = [mention_readings(start.classifier, own) for own in factors]
+    rows = ranker_rows(cited, mentions)
+    before = np.array([reading.local_factor for reading in read_works(start.ranker, cited, mentions)])
     after = before.copy()
     for train, test in work_splits(works):
         if _has_order(take(works, train)):
-            ranker = train_ranker(start.classifier, take(works, train), take(factors, train), start.ranker)
-            after[test] = local_factors(replace(start, ranker=ranker), test.tolist())
+            ranker = adapt_ranker(start.ranker, take(works, train), rows[train])
+            readings = read_works(ranker, take(cited, test), take(mentions, test))
+            after[test] = [reading.local_factor for reading in readings]
     return [
         Score("order", model, "nDCG@5", mean_ndcg(works, order))
         for model, order in ((BEFORE, before), (AFTER, after))

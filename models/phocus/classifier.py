@@ -1,23 +1,30 @@
-"""The class and the sentiment of a mention, from the encoder's logits, and the class of a work."""
+"""The class and the sentiment of a mention, from the encoder's logits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
-from fieldrank.models.phocus.bands import NEGATIVE, RELATED, USES
+from fieldrank.models.phocus.bands import EXTENDS, NEGATIVE, RELATED, USES
 from fieldrank.models.phocus.encoder import columns
 from fieldrank.models.phocus.examples import Example, distinct, folds, take
 
-NEGATIVE_PRECISION = 0.8
+NEGATIVE_PRECISION = 0.77
 """What a threshold must reach on the rows that choose it. New rows do worse, and need 0.75."""
 POSITIVE = 2
 """The polarity label of praise."""
 
 LOGIT_SCALE = 0.25
 """A mention's features are the encoder's logits times this, which gives them a spread of about 1."""
+
+_EXTENDS_BIAS = -0.5
+"""The encoder calls this class too often."""
+_TEMPERATURE = 3.0
+"""Divides the logits where a probability is needed, since the encoder is too sure of itself."""
+_FAULTS, _PRAISES = 0, 2
+"""Among the stances."""
+_PRAISE_AS_FAULT = 0.01
 
 _PENALTY = 4.0
 # Rare classes are weighted up, by less than would make them as likely as the common one.
@@ -37,6 +44,9 @@ class Classifier:
     def class_probabilities(self, features: np.ndarray) -> np.ndarray:
         return softmax(_with_bias(features) @ self.class_weights, 1)
 
+    def uses(self, features: np.ndarray) -> np.ndarray:
+        return softmax(_with_bias(features) @ self.class_weights / _TEMPERATURE, 1)[:, USES:].sum(1)
+
     def polarity_probabilities(self, features: np.ndarray) -> np.ndarray:
         return softmax(_with_bias(features) @ self.polarity_weights, 1)
 
@@ -54,6 +64,12 @@ class Classifier:
         return np.where(probabilities[:, NEGATIVE] >= self.negative_from, NEGATIVE, friendly)
 
 
+def faults(features: np.ndarray) -> np.ndarray:
+    """The probability of a fault. Praise often leads up to one, so it counts for a hundredth."""
+    stances = softmax(features[:, columns("stance")] / LOGIT_SCALE, 1)
+    return stances[:, _FAULTS] + _PRAISE_AS_FAULT * stances[:, _PRAISES]
+
+
 def taught_class(example: Example) -> int:
     """Praise is never taught as class 0, though UMich files it under "criticizing". -1 is no label."""
     label = example.labels.get("class", -1)
@@ -67,6 +83,7 @@ def first_classifier(features: np.ndarray, examples: Sequence[Example]) -> Class
     """
     once = distinct(examples)
     unchanged = np.eye(features.shape[1] + 1, features.shape[1]) / LOGIT_SCALE
+    unchanged[-1, columns("class").start + EXTENDS] = _EXTENDS_BIAS
     start = Classifier(unchanged[:, columns("class")], unchanged[:, columns("polarity")], NEGATIVE_PRECISION)
     negative = np.array([example.labels["class"] == NEGATIVE for example in take(examples, once)])
     threshold = precise_threshold(start.class_probabilities(features[once])[:, NEGATIVE], negative)
@@ -108,30 +125,14 @@ def precise_threshold(probabilities: np.ndarray, negative: np.ndarray) -> float 
     return float(probabilities[order[last + _FEWEST_CALLS - 1]])
 
 
-def highest_class(classifier: Classifier, probabilities: np.ndarray) -> int:
-    """One use or extension settles it. Short of that, a work is negative if half its mentions are."""
-    classes = classifier.call(probabilities)
-    if classes.max() >= USES:
-        return int(classes.max())
-    return NEGATIVE if np.mean(classes == NEGATIVE) >= 0.5 else RELATED
-
-
-def mean_class(classifier: Classifier, probabilities: np.ndarray) -> int:
-    return int(classifier.call(probabilities.mean(0, keepdims=True))[0])
-
-
-WORK_RULES: dict[str, Callable[[Classifier, np.ndarray], int]] = {
-    "highest class of the mentions": highest_class,
-    "mean probability of the mentions": mean_class,
-}
-
-
 def _with_bias(features: np.ndarray) -> np.ndarray:
     return np.column_stack([features, np.full(len(features), 3.0)])
 
 
 def _fit_softmax(features: np.ndarray, labels: np.ndarray, start: np.ndarray) -> np.ndarray:
     """Minimizes weighted cross-entropy + _PENALTY / 2 * |weights - start|². Rows labelled -1 do not count."""
+    from scipy.optimize import minimize
+
     rows, labels = _with_bias(features[labels >= 0]), labels[labels >= 0]
     if not len(labels):
         return start

@@ -17,7 +17,7 @@ from fieldrank.models.phocus.encoder import Encoder, columns
 from fieldrank.models.phocus.examples import Example, folds
 from fieldrank.models.phocus.marking import OTHER, TARGET, Word, citing_words, joined, neighbour_words
 from fieldrank.models.phocus.mentions import Mention
-from fieldrank.models.phocus.passages import passage
+from fieldrank.models.phocus.passages import is_read, passage
 
 SPAN_FROM = 0.38
 """Half the span's F1, which is the best cut for calibrated probabilities (Lipton et al., 2014)."""
@@ -145,7 +145,7 @@ def _fit(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
     centre, spread = rows.mean(0), rows.std(0) + 0.05
     # The verdict and the place matter most, and are held back least.
-    spread[:4] /= 5
+    spread[:5] /= 5
     fitted = LogisticRegression(C=0.003).fit((rows - centre) / spread, labels)
     weights = fitted.coef_[0] / spread
     return np.append(weights, fitted.intercept_[0] - centre @ weights)
@@ -154,14 +154,17 @@ def _fit(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
 def _pair_rows(encoder: Encoder, pairs: Sequence[Pair]) -> np.ndarray:
     """The encoder's verdict on the pair, its place, and the other features.
 
-    Those stand twice: for every neighbour, and for the next sentence alone.
+    Those stand twice: for every neighbour, and for the next sentence alone. A neighbour that is not read has
+    no verdict, and the logits of the mention's own passage.
     """
     cues = np.array([pair_features(*pair) for pair in pairs], float)
-    logits = encoder.logits([passage(mention, abs(at - mention.sentence)) for mention, at in pairs])
+    read = np.array([[is_read(*pair)] for pair in pairs])
+    distances = np.where(read, abs(cues[:, :1]), 1).astype(int).ravel()
+    logits = encoder.logits([passage(pair[0], far) for pair, far in zip(pairs, distances, strict=True)])
     offsets, features = cues[:, :1], np.hstack([np.log1p(cues[:, 1:]), logits])
     verdicts = np.where(offsets < 0, *(logits[:, columns(side)][:, 1:] for side in ("before", "after")))
-    places = [offsets < 0, abs(offsets) > 1, offsets == 1]
-    return np.hstack([verdicts, *places, features, (offsets == 1) * features])
+    places = [offsets < 0, abs(offsets) > 1, offsets == 1, read]
+    return np.hstack([read * verdicts, *places, features, (offsets == 1) * features])
 
 
 def pair_features(mention: Mention, sentence: int) -> list[float]:

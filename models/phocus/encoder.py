@@ -1,17 +1,19 @@
 """RoBERTa with the adapters and heads that `fine_tuning` makes: from a passage to the logits of each task."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fieldrank.models.corpus import Floats
 from fieldrank.models.phocus.passages import Passage, tokenized
-from fieldrank.models.roberta.inference import Roberta
+
+if TYPE_CHECKING:
+    from fieldrank.models.roberta.inference import Roberta
 
 Weights = dict[str, np.ndarray]
 
-LAYERS = 10
-"""RoBERTa's top two serve its pretraining. Frozen, it classes citations no better with them."""
 TASKS = {
     "class": 4,
     "polarity": 3,
@@ -38,10 +40,17 @@ def columns(task: str) -> slice:
 class Encoder:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
-        names = [name.removeprefix("up:") for name in weights if name.startswith("up:")]
-        adapters = {name: (weights[f"up:{name}"], weights[f"down:{name}"]) for name in names}
-        self.roberta = Roberta(layers=LAYERS, adapters=adapters)
         self._logits: dict[Passage, Floats] = {}
+
+    @cached_property
+    def roberta(self) -> "Roberta":
+        """It takes seconds to load, and a quick reading does without it."""
+        from fieldrank.models.roberta.inference import Roberta
+
+        names = [name.removeprefix("up:") for name in self.weights if name.startswith("up:")]
+        adapters = {name: (self.weights[f"up:{name}"], self.weights[f"down:{name}"]) for name in names}
+        layers = {name.split(".")[2] for name in names}
+        return Roberta(layers=len(layers), adapters=adapters)
 
     def logits(self, passages: Sequence[Passage]) -> Floats:
         """A row for each passage, which depends on no other: every task's logits, each less their mean.

@@ -14,37 +14,54 @@ import numpy as np
 from sklearn.naive_bayes import GaussianNB
 
 from fieldrank.models.errors import ModelError
-from fieldrank.models.phocus.bands import NEGATIVE, RELATED, local_factor
-from fieldrank.models.phocus.classifier import POSITIVE, WORK_RULES, first_classifier, highest_class
+from fieldrank.models.phocus.bands import NEGATIVE, RELATED
+from fieldrank.models.phocus.classifier import POSITIVE, first_classifier
 from fieldrank.models.phocus.context import ContextModel, Neighbours, fit_context, fit_span_sentences
-from fieldrank.models.phocus.contribution import ranker_rows
+from fieldrank.models.phocus.contribution import (
+    all_mentions,
+    by_work,
+    factors_by_work,
+    mention_readings,
+    ranker_rows,
+    read_works,
+)
 from fieldrank.models.phocus.examples import Example, RankedWork, splits, take
-from fieldrank.models.phocus.factors import Factors, TextModels, classifier_features
-from fieldrank.models.phocus.measures import Score, detection_scores, macro_f1, mean_ndcg, plain_model
+from fieldrank.models.phocus.measures import (
+    Score,
+    detection_scores,
+    macro_f1,
+    mean_ndcg,
+    plain_model,
+    pooled_precision,
+    share_in_top_fifth,
+)
+from fieldrank.models.phocus.mentions import CitedWork, MentionReading
 from fieldrank.models.phocus.parsed_span import PAPERS_MODELS, parsed_features
-from fieldrank.models.phocus.ranker import PAPERS_FEATURES, fit_ranker, lambdamart
+from fieldrank.models.phocus.quick import fit_words, quick_readings
+from fieldrank.models.phocus.ranker import fit_ranker, lambdamart
 from fieldrank.models.phocus.span import fit_span_trees, score_words, token_predictions
 from fieldrank.models.phocus.trained import Models
 from fieldrank.models.phocus.training import LabelledSets
-from fieldrank.models.phocus.trees import margins
 
 log = logging.getLogger(__name__)
 
 DEFAULT = "Fieldrank"
 PLAIN = "floor: TF-IDF"
+_PAPERS_FEATURES = 4
 _LIGHTGBM_DEFAULTS: dict[str, Any] = {"learning_rate": 0.1, "feature_fraction": 1.0, "lambda_l2": 0.0}
 
 Split = tuple[np.ndarray, np.ndarray]
 
 
-def sentence_scores(sets: LabelledSets, text: TextModels) -> list[Score]:
+def sentence_scores(sets: LabelledSets, models: Models) -> list[Score]:
     """Context, classes, polarity and span. The classifier reads the span, which other labels taught."""
+    text = models.text
     class_splits, span_splits = example_splits(sets.classes), example_splits(sets.spans)
     log.info("Scoring context, classes and span on five folds ...")
     walks = _held_out_walks(sets.classes, class_splits, text.context)
     return [
         *_context_scores(sets.classes, walks),
-        *_class_scores(sets.classes, walks, class_splits, text),
+        *_class_scores(sets.classes, walks, class_splits, models),
         *_span_scores(sets.spans, span_splits, text.context),
         *_parsed_span_scores(sets.spans, span_splits),
     ]
@@ -85,7 +102,7 @@ def _context_scores(examples: Sequence[Example], walks: Sequence[Neighbours]) ->
 
 
 def _class_scores(
-    examples: Sequence[Example], walks: Sequence[Neighbours], folds: list[Split], text: TextModels
+    examples: Sequence[Example], walks: Sequence[Neighbours], folds: list[Split], models: Models
 ) -> list[Score]:
     """The paper's Naive Bayes gets n_cit, cit_word and sen_label: the set has no authors or sections."""
     labels, polarities = (np.array([e.labels[task] for e in examples]) for task in ("class", "polarity"))
@@ -99,13 +116,19 @@ def _class_scores(
     ]
     classes: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(examples), int))
     sentiments: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(examples), int))
-    features = classifier_features(text, mentions)
+    works = [CitedWork([mention]) for mention in mentions]
+    factors = [own for (own,) in factors_by_work(models.text, works)]
+    features, confidences = np.array([each.features for each in factors]), np.zeros(len(examples))
     for train, test in folds:
         tested = features[test]
         classifier = first_classifier(features[train], take(examples, train))
         classes[DEFAULT][test] = classifier.classes(tested)
         classes[f"{DEFAULT}, likeliest class"][test] = classifier.class_probabilities(tested).argmax(1)
         sentiments[DEFAULT][test] = classifier.sentiments(tested) + 1
+        own = [[each] for each in mention_readings(classifier, take(factors, test))]
+        readings = read_works(models.ranker, take(works, test), own)
+        classes[f"{DEFAULT}, as a work's only mention"][test] = [each.citation_class for each in readings]
+        confidences[test] = [each.criticism for each in readings]
     for train, test in folds:
         table_1 = np.column_stack([counts, sentiments[DEFAULT]])
         classes["paper: Naive Bayes"][test] = (
@@ -122,6 +145,12 @@ def _class_scores(
         scores += detection_scores("class 0", model, labels == NEGATIVE, calls == NEGATIVE)
         praise = np.mean(calls[polarities == POSITIVE] == NEGATIVE)
         scores.append(Score("class 0", model, "share of praise called 0", float(praise)))
+    criticizing = labels == NEGATIVE
+    for measure, rows in (
+        ("in the top fifth", criticizing),
+        ("the same, less praise", criticizing & (polarities != POSITIVE)),
+    ):
+        scores.append(Score("criticism", DEFAULT, measure, share_in_top_fifth(rows, confidences)))
     return scores + [
         Score("polarity", m, "macro-F1", macro_f1(polarities, calls)) for m, calls in sentiments.items()
     ]
@@ -168,37 +197,36 @@ def _parsed_span_scores(examples: Sequence[Example], folds: list[Split]) -> list
     return scores
 
 
-def order_scores(
-    works: Sequence[RankedWork], factors: Sequence[Sequence[Factors]], models: Models
-) -> list[Score]:
-    """The classifier saw none of these works, so only the ranker is fitted again in each fold."""
-    classifier = models.classifier
-    rows = [ranker_rows(classifier, ranked.work, own) for ranked, own in zip(works, factors, strict=True)]
-    probabilities = [
-        classifier.class_probabilities(np.array([each.features for each in own])) for own in factors
-    ]
-    classes = [highest_class(classifier, own) for own in probabilities]
-    quaternions = [own[:, :PAPERS_FEATURES] for own in rows]
-    sentences = [ranked.work.mentions[0].text for ranked in works]
+def order_scores(works: Sequence[RankedWork], mentions: Sequence[Sequence[MentionReading]]) -> list[Score]:
+    """The classifier saw none of these works, so only the ranker and the quick reading are fitted again."""
+    cited = [ranked.work for ranked in works]
+    rows = ranker_rows(cited, mentions)
+    quaternions = rows[:, :_PAPERS_FEATURES]
+    sentences = [work.mentions[0].text for work in cited]
     orders: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(works)))
+    classes: dict[str, np.ndarray] = defaultdict(lambda: np.full(len(works), RELATED))
     for train, test in work_splits(works):
-        ranker = fit_ranker(take(works, train), take(rows, train))
-        orders[DEFAULT][test] = [local_factor(classes[row], ranker.score(rows[row])) for row in test]
-        orders[f"{DEFAULT}, ranker alone"][test] = [ranker.score(rows[row]) for row in test]
-        trees = lambdamart(take(works, train), take(quaternions, train), 100, **_LIGHTGBM_DEFAULTS)
-        orders["paper: LambdaMART"][test] = [margins(trees, quaternions[row]).mean() for row in test]
+        ranker, tested = fit_ranker(take(works, train), rows[train]), take(cited, test)
+        words = fit_words(all_mentions(take(cited, train)), [m.use for row in train for m in mentions[row]])
+        quick = by_work(tested, quick_readings(words, all_mentions(tested)))
+        for model, own in (DEFAULT, take(mentions, test)), (f"{DEFAULT}, quick", quick):
+            readings = read_works(ranker, tested, own)
+            orders[model][test] = [reading.local_factor for reading in readings]
+            classes[model][test] = [reading.citation_class for reading in readings]
+        orders[f"{DEFAULT}, ranker alone"][test] = ranker.scores(rows[test])
+        trees = lambdamart(take(works, train), quaternions[train], 100, **_LIGHTGBM_DEFAULTS)
+        orders["paper: LambdaMART"][test] = trees.margins(quaternions[test])
         plain = plain_model(take(sentences, train), [works[row].importance > 0 for row in train])
         orders[PLAIN][test] = plain.decision_function(take(sentences, test))
-    orders["floor: number of mentions"] = np.array([len(own) for own in rows])
+    orders["floor: number of mentions"] = np.array(list(map(len, mentions)))
     orders["floor: random"] = np.zeros(len(works))
-
+    classes["floor: always related"] = np.full(len(works), RELATED)
     truth = np.array([ranked.citation_class for ranked in works])
-    rules = {name: [rule(classifier, own) for own in probabilities] for name, rule in WORK_RULES.items()}
-    rules["floor: always related"] = [RELATED] * len(works)
     return [
         *(Score("order", model, "nDCG@5", mean_ndcg(works, order)) for model, order in orders.items()),
+        *(Score("order", model, "pooled AP", pooled_precision(works, own)) for model, own in orders.items()),
         *(
-            Score("class of a work", name, "macro-F1", macro_f1(truth, calls))
-            for name, calls in rules.items()
+            Score("class of a work", model, "macro-F1", macro_f1(truth, own))
+            for model, own in classes.items()
         ),
     ]

@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from fieldrank.models.corpus import Ints
 from fieldrank.models.device import best_device
-from fieldrank.models.phocus.encoder import LAYERS, TASKS, Weights, columns
+from fieldrank.models.phocus.encoder import TASKS, Weights, columns
 from fieldrank.models.phocus.examples import Example, take
 from fieldrank.models.phocus.passages import PARTS, Tokens, passage, tokenized
 from fieldrank.models.roberta.inference import tokenizer
@@ -23,6 +23,8 @@ from fieldrank.models.roberta.pretrained import MODEL, WIDTH, model_file
 
 log = logging.getLogger(__name__)
 
+LAYERS = 10
+"""RoBERTa's top two serve its pretraining. Frozen, it classes citations no better with them."""
 EPOCHS = 4
 RANK = 16
 
@@ -47,7 +49,7 @@ def tune_encoder(examples: Sequence[Example], seed: int) -> Weights:
 
 def _tune(examples: Sequence[Example], rng: np.random.Generator) -> Weights:
     epochs = [_epoch(examples, rng) for _ in range(EPOCHS)]
-    tokens = tokenized(tokenizer(), [passage(example.mention) for example in examples])
+    tokens = tokenized(tokenizer(), [passage(example.mention, whole=True) for example in examples])
     lengths = np.array([len(each.ids) for each in tokens])
     batches = [batch for epoch in epochs for batch in _batches(epoch, lengths, rng)]
     labels = torch.tensor([_labels(example) for example in examples], device=best_device())

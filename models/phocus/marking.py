@@ -20,6 +20,8 @@ _CITATION = re.compile(
     r"|\[ ?\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,30} ?\]"
 )
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*|[,;:]")
+_NUMBERS = re.compile(r"(?<!\d)(\d{1,3})(?: ?[–-] ?(\d{1,3}))?(?!\d)")
+_NAMED = re.compile(r"[a-z.] ?[(\[](?:19|20)\d\d|et al\.?,? ?[(\[]?\d{1,3}\b")
 _BETWEEN_CITATIONS = re.compile(r"[\W\d]*(?:and\W*)?")
 
 
@@ -52,6 +54,23 @@ def neighbour_words(mention: Mention, sentence: int) -> list[Word]:
     return _words(text, targets, [match.span() for match in _CITATION.finditer(text)])
 
 
+def works_cited(mention: Mention) -> int:
+    """How many works the citing sentence cites, with the target. `[3-5]` is three."""
+    if mention.span:
+        markers = [mention.text[start:end] for start, end in {mention.span, *mention.other_spans}]
+    else:
+        markers = _CITATION.findall(mention.text)
+    return max(sum(map(_works_in, markers)), 1)
+
+
+def is_named(mention: Mention) -> bool:
+    """Whether the sentence speaks of the authors, as in "Roy (2019) found" or "Roy et al. [3] found"."""
+    if mention.span is None:
+        return bool(_NAMED.search(mention.text)) and works_cited(mention) == 1
+    start, end = mention.span
+    return any(each.end() > start for each in _NAMED.finditer(mention.text, max(start - 10, 0), end))
+
+
 def joined(words: list[Word]) -> str:
     return " ".join(word.text for word in words)
 
@@ -61,6 +80,11 @@ def around_target(words: list[Word], limit: int) -> list[Word]:
     place = next((i for i, word in enumerate(words) if word.text == TARGET), 0)
     first = max(0, min(place - limit // 2, len(words) - limit))
     return words[first : first + limit]
+
+
+def _works_in(marker: str) -> int:
+    numbers = [] if re.search(r"[^\W\d]", marker) else _NUMBERS.findall(marker)
+    return sum(max(int(last or first) - int(first), 0) + 1 for first, last in numbers) or 1
 
 
 def _overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:

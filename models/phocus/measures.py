@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score, ndcg_score
+from sklearn.metrics import average_precision_score, f1_score, ndcg_score
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from fieldrank.models.phocus.examples import RankedWork
@@ -47,6 +47,15 @@ def mean_ndcg(works: Sequence[RankedWork], scores: ArrayLike) -> float:
         lists[work.citing].append((work.importance, score))
     columns = [np.array(pairs).T for pairs in lists.values()]
     return float(np.mean([ndcg_score([gains], [own], k=5) for gains, own in columns if np.ptp(gains)]))
+
+
+def pooled_precision(works: Sequence[RankedWork], scores: ArrayLike) -> float:
+    """The average precision of one list of all papers' references, in finding those of any importance."""
+    return float(average_precision_score([work.importance > 0 for work in works], scores))
+
+
+def share_in_top_fifth(wanted: np.ndarray, scores: np.ndarray) -> float:
+    return float(wanted[np.argsort(-scores, kind="stable")[: len(scores) // 5]].sum() / max(wanted.sum(), 1))
 
 
 def plain_model(sentences: Sequence[str], labels: ArrayLike) -> Pipeline:

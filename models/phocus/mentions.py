@@ -16,12 +16,19 @@ class Mention:
     """The characters of the work's marker within that sentence, where they are known."""
     other_spans: Sequence[tuple[int, int]] = ()
     """The markers of other works within that sentence."""
-    section: int = 1
-    """0: introduction or related work; 1: main body; 2: conclusion and the rest."""
+    section: int | None = None
+    """0: introduction or related work; 1: main body; 2: conclusion and the rest. None: not known."""
+    is_prose: bool = True
+    """False in a caption, a table or a note."""
 
     @property
     def text(self) -> str:
         return self.paragraph[self.sentence]
+
+    @property
+    def weight(self) -> float:
+        """How much it counts as evidence."""
+        return 1.0 if self.is_prose else 0.5
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,7 @@ class CitedWork:
     author_overlap: float = 0.0
     title: str = ""
     citing_title: str = ""
+    citing_abstract: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,10 @@ class MentionReading:
     cit_word: int
     """The number of words in context_a, the citing sentence and context_b."""
     citation_class: int
+    use: float = 0.0
+    """The probability that it uses or extends the work."""
+    fault: float = 0.0
+    """The encoder's probability that it faults the work."""
 
 
 @dataclass(frozen=True)
@@ -63,3 +75,11 @@ class Reading:
     """`bands.local_factor(citation_class, score)`, from -1 to 1."""
     mentions: Sequence[MentionReading] = ()
     """In the order of `CitedWork.mentions`."""
+    order: Sequence[int] = ()
+    """Their indices, from the one that does most to decide the class."""
+    criticism: float = 0.0
+    """The confidence, from 0 to 1, that the citing paper faults the work."""
+    objection: str | None = None
+    """The sentence that most suggests so, with its context_b, unless the confidence is next to nothing."""
+    model_version: str = ""
+    """See `versions.model_version`."""

@@ -7,7 +7,15 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from fieldrank.models.corpus import Floats
-from fieldrank.models.phocus.marking import TARGET, Word, around_target, citing_words, joined, neighbour_words
+from fieldrank.models.phocus.marking import (
+    OTHER,
+    TARGET,
+    Word,
+    around_target,
+    citing_words,
+    joined,
+    neighbour_words,
+)
 from fieldrank.models.phocus.mentions import Mention
 
 PARTS = 4
@@ -32,11 +40,28 @@ class Tokens(NamedTuple):
     """`PARTS` × tokens. Times the tokens' states, it gives each part's mean, or zeros for an absent part."""
 
 
-def passage(mention: Mention, distance: int = 1, citing: list[Word] | None = None) -> Passage:
-    """The sentences at `distance` on both sides. `citing` stands for the words of the citing sentence."""
+def is_read(mention: Mention, sentence: int) -> bool:
+    """Whether a neighbour is worth the encoder's time: it names the work, or follows and cites no other.
+
+    Leaving out the rest saves a third of the tokens.
+    """
+    if not 0 <= sentence < len(mention.paragraph):
+        return False
+    words = {word.text for word in neighbour_words(mention, sentence)}
+    return TARGET in words or (sentence == mention.sentence + 1 and OTHER not in words)
+
+
+def passage(
+    mention: Mention, distance: int = 1, citing: list[Word] | None = None, *, whole: bool = False
+) -> Passage:
+    """The sentences at `distance` on both sides, where they are read or the passage is to be `whole`.
+
+    `citing` stands for the words of the citing sentence.
+    """
 
     def neighbour(sentence: int) -> list[Word]:
-        return neighbour_words(mention, sentence) if 0 <= sentence < len(mention.paragraph) else []
+        is_kept = 0 <= sentence < len(mention.paragraph) if whole else is_read(mention, sentence)
+        return neighbour_words(mention, sentence) if is_kept else []
 
     return Passage(
         _printed(neighbour(mention.sentence - distance)[:_BEFORE_WORDS]),

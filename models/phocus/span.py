@@ -7,7 +7,6 @@ sentence, their logit is averaged with the sentence-pair classifier's. No parser
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import lightgbm
 import numpy as np
 from scipy.special import expit, logit
 
@@ -15,7 +14,7 @@ from fieldrank.models.phocus.context import SPAN_FROM, SPAN_REACH, Neighbours, p
 from fieldrank.models.phocus.examples import Example
 from fieldrank.models.phocus.marking import OTHER, TARGET, Word, citing_words, neighbour_words
 from fieldrank.models.phocus.mentions import Mention
-from fieldrank.models.phocus.trees import boost, margins
+from fieldrank.models.phocus.trees import Trees, boost
 
 _BREAKS = (
     {","},
@@ -36,10 +35,24 @@ class ScoredSentence:
 
 
 def score_words(
-    trees: lightgbm.Booster, mentions: Sequence[Mention], neighbours: Sequence[Neighbours]
+    trees: Trees, mentions: Sequence[Mention], neighbours: Sequence[Neighbours]
 ) -> list[list[ScoredSentence]]:
     """For each mention, the words of its sentence and of those that the walk outward reached."""
-    return [_scored(trees, *pair) for pair in zip(mentions, neighbours, strict=True)]
+    sentences = [
+        (row, sentence, *_word_features(mention, sentence))
+        for row, (mention, around) in enumerate(zip(mentions, neighbours, strict=True))
+        for sentence in sorted([mention.sentence, *around.span])
+    ]
+    features = [rows for *_, rows in sentences]
+    margins = np.split(trees.margins(np.vstack(features)), np.cumsum(list(map(len, features)))[:-1])
+    scored: list[list[ScoredSentence]] = [[] for _ in mentions]
+    for (row, sentence, words, _), logits in zip(sentences, margins, strict=True):
+        if sentence == mentions[row].sentence:
+            logits[[word.text == TARGET for word in words]] = np.inf
+        elif words:
+            logits[:] = (logits.mean() + logit(neighbours[row].span[sentence])) / 2
+        scored[row].append(ScoredSentence(sentence, words, expit(logits)))
+    return scored
 
 
 def span_text(mention: Mention, scored: Sequence[ScoredSentence]) -> str:
@@ -70,7 +83,7 @@ def token_predictions(example: Example, scored: Sequence[ScoredSentence]) -> lis
     return predictions
 
 
-def fit_span_trees(examples: Sequence[Example]) -> lightgbm.Booster:
+def fit_span_trees(examples: Sequence[Example]) -> Trees:
     features, labels = [], []
     for example in examples:
         mention = example.mention
@@ -89,19 +102,6 @@ def fit_span_trees(examples: Sequence[Example]) -> lightgbm.Booster:
 
 def _word_at(ends: list[int], position: int) -> int:
     return min(int(np.searchsorted(ends, position, "right")), len(ends) - 1)
-
-
-def _scored(trees: lightgbm.Booster, mention: Mention, neighbours: Neighbours) -> list[ScoredSentence]:
-    scored = []
-    for sentence in sorted([mention.sentence, *neighbours.span]):
-        words, rows = _word_features(mention, sentence)
-        logits = margins(trees, rows)
-        if sentence == mention.sentence:
-            logits[[word.text == TARGET for word in words]] = np.inf
-        elif words:
-            logits[:] = (logits.mean() + logit(neighbours.span[sentence])) / 2
-        scored.append(ScoredSentence(sentence, words, expit(logits)))
-    return scored
 
 
 def _word_features(mention: Mention, sentence: int) -> tuple[list[Word], np.ndarray]:

@@ -3,13 +3,12 @@
 Arrays are safetensors and trees are LightGBM's text, so loading runs no code.
 """
 
-from dataclasses import dataclass
+import logging
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-import lightgbm
 import numpy as np
-from lightgbm.basic import LightGBMError
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
@@ -19,6 +18,9 @@ from fieldrank.models.phocus.context import ContextModel
 from fieldrank.models.phocus.encoder import Encoder
 from fieldrank.models.phocus.factors import TextModels
 from fieldrank.models.phocus.ranker import Ranker
+from fieldrank.models.phocus.trees import Trees
+
+log = logging.getLogger(__name__)
 
 SHIPPED = Path(__file__).parent / "weights"
 
@@ -28,6 +30,8 @@ class Models:
     text: TextModels
     classifier: Classifier
     ranker: Ranker
+    words: np.ndarray
+    """The weights of a quick reading."""
 
 
 def save_models(models: Models, folder: Path) -> None:
@@ -40,6 +44,7 @@ def save_models(models: Models, folder: Path) -> None:
         "polarity": classifier.polarity_weights,
         "negative_from": np.array([classifier.negative_from]),
         "ranker": models.ranker.weights,
+        "words": models.words,
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, arrays in ("encoder", context.encoder.weights), ("heads", heads):
@@ -47,7 +52,7 @@ def save_models(models: Models, folder: Path) -> None:
         ordered = {key: np.ascontiguousarray(array) for key, array in arrays.items()}
         (folder / f"{name}.safetensors").write_bytes(save(ordered))
     for name, trees in ("span", models.text.span), ("ranker", models.ranker.trees):
-        (folder / f"{name}.lightgbm").write_bytes(trees.model_to_string().encode())
+        (folder / f"{name}.lightgbm").write_bytes(trees.text.encode())
 
 
 def load_models(folder: Path | None = None) -> Models:
@@ -55,22 +60,32 @@ def load_models(folder: Path | None = None) -> Models:
     folder = (folder or SHIPPED).resolve()
     try:
         return _load(folder, (folder / "heads.safetensors").stat().st_mtime_ns)
-    except (OSError, KeyError, UnicodeDecodeError, SafetensorError, LightGBMError) as error:
+    except (OSError, KeyError, IndexError, ValueError, SafetensorError) as error:
         raise ModelError(
             f"{folder} does not hold the models that Fieldrank's training writes: {error}"
         ) from error
 
 
 @lru_cache(maxsize=2)
+def _encoder(content: bytes) -> Encoder:
+    """Models trained on a user's labels have the shipped encoder, which is costly to load twice."""
+    return Encoder(load(content))
+
+
+@lru_cache(maxsize=4)
 def _load(folder: Path, _written: int) -> Models:
-    encoder, heads = (load((folder / f"{name}.safetensors").read_bytes()) for name in ("encoder", "heads"))
-    span, ranker = (
-        lightgbm.Booster(model_str=(folder / f"{name}.lightgbm").read_text("utf-8"))
-        for name in ("span", "ranker")
-    )
-    context = ContextModel(Encoder(encoder), heads["context"], heads["span"], float(heads["related_from"][0]))
-    return Models(
-        TextModels(context, span),
-        Classifier(heads["class"], heads["polarity"], float(heads["negative_from"][0])),
-        Ranker(heads["ranker"], ranker),
-    )
+    encoder = _encoder((folder / "encoder.safetensors").read_bytes())
+    heads = load((folder / "heads.safetensors").read_bytes())
+    span, ranker = (Trees((folder / f"{name}.lightgbm").read_text("utf-8")) for name in ("span", "ranker"))
+    classifier = Classifier(heads["class"], heads["polarity"], float(heads["negative_from"][0]))
+    context = ContextModel(encoder, heads["context"], heads["span"], float(heads["related_from"][0]))
+    if "words" not in heads:
+        log.warning(
+            "%s is from an earlier Fieldrank. Its classes are used, with the shipped context and ranker. "
+            "To use your importances, train it again.",
+            folder,
+        )
+        shipped = load_models()
+        context = replace(shipped.text.context, encoder=encoder)
+        return replace(shipped, text=TextModels(context, span), classifier=classifier)
+    return Models(TextModels(context, span), classifier, Ranker(heads["ranker"], ranker), heads["words"])

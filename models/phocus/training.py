@@ -4,14 +4,15 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fieldrank.models.phocus.classifier import Classifier, first_classifier
+from fieldrank.models.phocus.classifier import first_classifier
 from fieldrank.models.phocus.context import ContextModel, fit_context, fit_span_sentences
-from fieldrank.models.phocus.contribution import factors_by_work, ranker_rows
+from fieldrank.models.phocus.contribution import all_mentions, factors_by_work, mention_readings, ranker_rows
 from fieldrank.models.phocus.encoder import Encoder
 from fieldrank.models.phocus.examples import Example, RankedWork
-from fieldrank.models.phocus.factors import Factors, TextModels, classifier_features
-from fieldrank.models.phocus.fine_tuning import tune_encoder
-from fieldrank.models.phocus.ranker import Ranker, fit_ranker
+from fieldrank.models.phocus.factors import TextModels, classifier_features
+from fieldrank.models.phocus.mentions import MentionReading
+from fieldrank.models.phocus.quick import fit_words
+from fieldrank.models.phocus.ranker import fit_ranker
 from fieldrank.models.phocus.span import fit_span_trees
 from fieldrank.models.phocus.trained import Models
 
@@ -28,25 +29,17 @@ class LabelledSets:
     ranked: Sequence[RankedWork]
 
 
-def train_models(sets: LabelledSets, seed: int) -> tuple[Models, list[list[Factors]]]:
-    """The models, and the factors of the ranked works, which are costly to find again."""
-    log.info("Tuning the encoder ...")
-    encoder = Encoder(tune_encoder(sets.tuning, seed))
+def train_models(sets: LabelledSets, encoder: Encoder) -> tuple[Models, list[list[MentionReading]]]:
+    """The models on top of a tuned encoder, and its costly readings of the ranked works."""
     log.info("Fitting context and span ...")
     context_weights, related_from = fit_context(encoder, sets.classes)
     context = ContextModel(encoder, context_weights, fit_span_sentences(encoder, sets.spans), related_from)
     text = TextModels(context, fit_span_trees(sets.spans))
     log.info("Fitting the classifier and the ranker ...")
-    classifier = first_classifier(classifier_features(text, [e.mention for e in sets.classes]), sets.classes)
-    factors = list(factors_by_work(text, [ranked.work for ranked in sets.ranked]))
-    return Models(text, classifier, train_ranker(classifier, sets.ranked, factors)), factors
-
-
-def train_ranker(
-    classifier: Classifier,
-    works: Sequence[RankedWork],
-    factors: Sequence[Sequence[Factors]],
-    start: Ranker | None = None,
-) -> Ranker:
-    rows = [ranker_rows(classifier, ranked.work, own) for ranked, own in zip(works, factors, strict=True)]
-    return fit_ranker(works, rows, start)
+    classed, works = [example.mention for example in sets.classes], [each.work for each in sets.ranked]
+    features = classifier_features(text, classed)
+    classifier = first_classifier(features, sets.classes)
+    mentions = [mention_readings(classifier, own) for own in factors_by_work(text, works)]
+    uses = [*classifier.uses(features), *(reading.use for own in mentions for reading in own)]
+    words = fit_words([*classed, *all_mentions(works)], uses)
+    return Models(text, classifier, fit_ranker(sets.ranked, ranker_rows(works, mentions)), words), mentions

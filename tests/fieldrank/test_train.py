@@ -94,11 +94,12 @@ def write_sample(sets, folder):
 
 def test_a_sample_of_the_public_sets_makes_models_and_scores(run, shared_data, tmp_path, monkeypatch):
     monkeypatch.setattr(fine_tuning, "EPOCHS", 1)
+    monkeypatch.setattr(fine_tuning, "LAYERS", 1)
     monkeypatch.setattr(fine_tuning, "_ROWS_WITH_STANCE", 2)
     write_sample(shared_data / "citations", tmp_path / "data/citations")
     result = run("train", "--data", tmp_path / "data", "--output", tmp_path / "models", "--format", "json")
     rows = json.loads(result.stdout)
-    for step in ("context", "span", "four classes", "polarity", "order"):
+    for step in ("context", "span", "four classes", "polarity", "order", "class of a work"):
         models = {row["model"].partition(":")[0] for row in rows if row["step"] == step}
         assert {"Fieldrank", "floor"} <= models
     assert all(0 <= row["value"] <= 1 for row in rows)

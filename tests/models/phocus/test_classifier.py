@@ -7,7 +7,6 @@ from fieldrank.models.phocus.classifier import (
     Classifier,
     adapt_classifier,
     first_classifier,
-    highest_class,
     precise_threshold,
 )
 from fieldrank.models.phocus.encoder import TASKS, columns
@@ -46,7 +45,7 @@ def test_the_first_classifier_keeps_the_encoders_answers_and_calls_class_0_only_
     features[:, columns("class")] = module.LOGIT_SCALE * np.outer(np.linspace(8, 3, 60), [1, 0, 0.2, 0])
     fitted = first_classifier(features, examples({"class": int(i >= 30)} for i in range(60)))
     assert fitted.class_probabilities(features).argmax(1).tolist() == [0] * 60
-    assert fitted.classes(features).tolist() == [0] * 37 + [2] * 23
+    assert fitted.classes(features).tolist() == [0] * 38 + [2] * 22
 
 
 def test_a_task_without_labels_keeps_its_starting_weights():
@@ -59,14 +58,9 @@ def test_a_task_without_labels_keeps_its_starting_weights():
 
 def test_the_threshold_is_the_lowest_with_the_needed_precision():
     probabilities = np.linspace(0.99, 0.5, 50)
-    assert precise_threshold(probabilities, np.arange(50) < 30) == probabilities[36]
+    assert precise_threshold(probabilities, np.arange(50) < 30) == probabilities[37]
     assert precise_threshold(probabilities[:5], np.ones(5, bool)) is None
 
 
 def test_a_doubtful_negative_gives_way_to_the_next_class():
     assert CAUTIOUS.call(np.array([[0.7, 0.1, 0.2, 0], [0.8, 0.2, 0, 0]])).tolist() == [2, 0]
-
-
-@pytest.mark.parametrize(("mentions", "expected"), [([1, 1, 2], 2), ([0, 3], 3), ([0, 1], 0), ([0, 1, 1], 1)])
-def test_the_class_of_a_work(mentions, expected):
-    assert highest_class(CAUTIOUS, np.eye(4)[mentions]) == expected

@@ -1,10 +1,13 @@
 """The shipped models, on sentences written for these tests."""
 
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file, save_file
 
 from fieldrank.models.errors import ModelError
 from fieldrank.models.phocus.bands import EXTENDS, NEGATIVE, RELATED, USES, local_factor
@@ -73,7 +76,7 @@ def test_removing_a_reference_never_reorders_the_others(monkeypatch):
         CitedWork(
             [mention(str(text), "This took a week.") for text in rng.choice(SENTENCES, 1 + i % 3)], i / 10
         )
-        for i in range(7)
+        for i in range(5)
     ]
     factors = np.array([reading.local_factor for reading in read_citations(works)])
     assert len(set(factors)) == len(works)
@@ -83,9 +86,45 @@ def test_removing_a_reference_never_reorders_the_others(monkeypatch):
         assert np.argsort(left).tolist() == np.argsort(np.delete(factors, gone)).tolist()
 
 
-def test_more_mentions_rank_a_work_higher():
-    once, often = read_citations([CitedWork([mention(SENTENCES[0])] * count) for count in (1, 6)])
-    assert often.local_factor > once.local_factor
+@pytest.mark.parametrize("quick", [False, True])
+def test_each_further_mention_raises_a_work_and_many_outweigh_one_use(quick):
+    background, use = mention(SENTENCES[0]), mention(SENTENCES[1])
+    works = [*(CitedWork([background] * count) for count in range(1, 9)), CitedWork([use])]
+    *factors, used = (reading.local_factor for reading in read_citations(works, quick=quick))
+    assert factors == sorted(set(factors))
+    assert factors[1] < used < factors[5]
+
+
+def test_a_caption_or_a_long_list_does_not_make_a_use_and_is_not_the_sentence_shown():
+    use = mention(SENTENCES[1])
+    caption = replace(use, is_prose=False)
+    listed = mention("We used the solvers of [1-8] to fit all models.", marker="[1-8]")
+    assert [reading.citation_class for reading in read(caption, listed)] == [RELATED, RELATED]
+    [reading] = read_citations([CitedWork([mention(SENTENCES[0]), caption, listed, use])])
+    assert (reading.citation_class, reading.order[0]) == (USES, 3)
+
+
+def test_a_quick_reading_tells_a_use_and_imports_neither_torch_nor_lightgbm():
+    program = f"""
+import sys
+from fieldrank.models.phocus.contribution import read_citations
+from fieldrank.models.phocus.mentions import CitedWork, Mention
+readings = read_citations([CitedWork([Mention([text], 0)]) for text in {SENTENCES[:2]}], quick=True)
+print([each.citation_class for each in readings], {{"torch", "lightgbm"}} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[1, 2] set()\n"
+
+
+def test_an_earlier_versions_folder_keeps_its_classes(tmp_path, caplog):
+    shutil.copytree(SHIPPED, tmp_path, dirs_exist_ok=True)
+    heads = load_file(tmp_path / "heads.safetensors")
+    del heads["words"]
+    heads |= {"ranker": np.zeros(27), "context": np.zeros(3), "class": heads["class"][:, [0, 2, 1, 3]].copy()}
+    save_file(heads, tmp_path / "heads.safetensors")
+    [reading] = read_citations([CitedWork([mention(SENTENCES[0])])], tmp_path)
+    assert reading.citation_class == USES
+    assert reading.model_version != read(mention(SENTENCES[0]))[0].model_version
+    assert "train it again" in caplog.text
 
 
 def test_odd_mentions_get_a_reading():

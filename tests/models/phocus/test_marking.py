@@ -2,7 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fieldrank.models.phocus.marking import TARGET, around_target, citing_words, joined, neighbour_words
+from fieldrank.models.phocus.marking import (
+    TARGET,
+    around_target,
+    citing_words,
+    is_named,
+    joined,
+    neighbour_words,
+    works_cited,
+)
 from fieldrank.models.phocus.mentions import Mention
 
 
@@ -72,3 +80,21 @@ def test_any_sentence_has_one_target_which_cutting_keeps(parts, data):
     assert [word.text for word in words].count(TARGET) == 1
     assert TARGET in [word.text for word in around_target(words, 3)]
     assert [word.start for word in words] == sorted(word.start for word in words)
+
+
+@pytest.mark.parametrize(
+    ("text", "marker", "cited", "named"),
+    [
+        ("Ice flows [3-5, 9].", "[3-5, 9]", 4, False),
+        ("Ice flows [3-5, 9].", None, 4, False),
+        ("Roy et al. [12] saw it.", "[12]", 1, True),
+        ("Roy (2019) saw it.", "Roy (2019)", 1, True),
+        ("Roy (2019) saw it.", None, 1, True),
+        ("It flows (Roy et al., 2019).", "Roy et al., 2019", 1, False),
+        ("It flows (Roy, 2019; Lind, 2001).", None, 2, False),
+        ("It flows.", None, 1, False),
+    ],
+)
+def test_how_many_works_a_sentence_cites_and_whether_it_names_the_authors(text, marker, cited, named):
+    mention = Mention([text], 0, marker and (text.index(marker), text.index(marker) + len(marker)))
+    assert (works_cited(mention), is_named(mention)) == (cited, named)

@@ -1,0 +1,68 @@
+"""Reads stored citations again when the models that read them have changed."""
+
+from functools import cache
+from pathlib import Path
+
+from fieldrank.graphdb import fulltexts, model_versions
+from fieldrank.graphdb.connection import Graph, Row
+from fieldrank.models.phocus.mentions import CitedWork
+from fieldrank.models.phocus.versions import QUICK, model_version
+from fieldrank.progress import step
+from fieldrank.workspace import Workspace
+
+_PAPERS_AT_ONCE = 500
+"""An interruption loses the reading of no more citing papers than this."""
+
+
+def remake_readings(workspace: Workspace) -> None:
+    """The user's corrections stay. So does what was read by a folder of models that has since gone."""
+    for models, version in model_versions.in_use(workspace.graph):
+        folder = Path(models) if models else None
+        is_current = version == model_version(folder, quick=version.endswith(QUICK))
+        if not is_current and (folder is None or folder.is_dir()):
+            _remake(workspace, models, version)
+
+
+def _remake(workspace: Workspace, models: str, version: str) -> None:
+    # Every ranking asks, and these take longer to import than the question does.
+    from fieldrank.fulltexts.cited_works import as_properties, read
+    from fieldrank.fulltexts.corrections import renewed
+    from fieldrank.loading.revising import revise
+
+    graph = workspace.graph
+    citing = sorted(model_versions.read_by(graph, models, version))
+    with step(f"The citation models have changed. Reading {len(citing):,} papers again", len(citing)) as bar:
+        for first in range(0, len(citing), _PAPERS_AT_ONCE):
+            keys = citing[first : first + _PAPERS_AT_ONCE]
+            old = {
+                pair: each
+                for pair, each in fulltexts.readings(graph, keys).items()
+                if "score" in each
+                and (each.get("models", ""), each.get("model_version", "")) == (models, version)
+            }
+            works = _works(graph, old)
+            made = read(list(works.values()), Path(models) if models else None, quick=version.endswith(QUICK))
+            readings = {
+                pair: renewed(old[pair], as_properties(work, reading))
+                for (pair, work), reading in zip(works.items(), made, strict=True)
+            }
+            revise(workspace, "fieldrank rank", readings=readings)
+            bar.advance(len(keys))
+
+
+def _works(graph: Graph, readings: dict[tuple[str, str], Row]) -> dict[tuple[str, str], CitedWork]:
+    """What each reading was made from: entries of a stored text, or else its own loose sentences."""
+    from fieldrank.fulltexts.cited_works import cited_works, joined
+    from fieldrank.fulltexts.sentences import loose_works
+    from fieldrank.fulltexts.store import stored_document
+
+    @cache
+    def references(digest: str) -> list[CitedWork]:
+        return cited_works(stored_document(graph, digest))
+
+    loose = {pair: each.get("sentences", []) for pair, each in readings.items() if "document" not in each}
+    return loose_works(graph, loose) | {
+        pair: joined([references(each["document"])[entry] for entry in each["entries"]])
+        for pair, each in readings.items()
+        if "document" in each
+    }
