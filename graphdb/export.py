@@ -128,6 +128,13 @@ def numbers(graph: Graph, nodes: Nodes, name: str) -> NDArray[np.float64]:
     return np.append(found["value"].to_numpy(), np.nan)[positions(nodes, found["node"].to_numpy())]
 
 
+def lists(graph: Graph, nodes: Nodes, name: str) -> list[list[float]]:
+    """A property of each node that is a list of numbers, or an empty list."""
+    schema = pa.schema({"node": pa.int64(), "value": pa.list_(pa.float64())})
+    found = _columns(graph, "export/lists", nodes, schema, name=name)
+    return found["value"].take(positions(nodes, found["node"].to_numpy())).to_pylist()
+
+
 def citations_to(graph: Graph, papers: Nodes, field: str | None) -> pa.Table:
     """From the field or the corpus. `made` counts the citations that the citing paper makes there."""
     ends = dict.fromkeys(("citing", "cited"), pa.int64())

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fieldrank.api.base import Base, File, Texts, row_limit, texts
+from fieldrank.api.base import Base, File, Texts, Years, row_limit, texts
 from fieldrank.exports.export import export
 from fieldrank.report.report import report
 
@@ -16,11 +16,14 @@ class Presenting(Base):
         by: str | None = None,
         organization: str | None = None,
         rivals: Texts = (),
+        years: Years = None,
         force: bool = False,
         records_only: bool = False,
     ) -> Path:
         """Writes the HTML report."""
-        return report(self.workspace, Path(path), field, by, organization, texts(rivals), force, records_only)
+        return report(
+            self.workspace, Path(path), field, by, organization, texts(rivals), force, records_only, years
+        )
 
     def export(
         self,

@@ -1,110 +1,88 @@
-"""A map of the leading papers: near each other where they cite, or are cited with, the same papers."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+"""The map: a circle for each topic, near those that it cites, with its leading papers inside."""
 
 import numpy as np
-from scipy import sparse
-from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
-from sklearn.manifold import TSNE
-from sklearn.preprocessing import normalize
 
-from fieldrank.answers.selection import Selection
-from fieldrank.graphdb.export import Nodes, positions
-from fieldrank.graphdb.schema import PAPER
 from fieldrank.models.corpus import Floats, Ints
+from fieldrank.report.survey import Row, Survey, turns
 
-FEWEST_PAPERS = 10
-WIDTH, HEIGHT, MARGIN = 1000, 640, 40
-_TOPICS = 9
-_LENDERS = 5
-_EMPTY_WORDS = [*ENGLISH_STOP_WORDS, "using", "based", "approach", "study", "new", "use"]
-
-
-@dataclass(frozen=True)
-class FieldMap:
-    papers: list[dict[str, Any]]
-    links: str
-    """The citations among the papers, as an SVG path."""
-    topics: list[dict[str, Any]]
-    width: int = WIDTH
-    height: int = HEIGHT
+MOST_TOPICS = 40
+DOTS = 700
+_ALWAYS_DRAWN, _FEWEST_DOTS = 100, 5
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+_FILLED = 0.4
+"""The share of a circle that its dots cover."""
+_FLATNESS = np.array([1.0, 1.75])
+"""Distance from the middle costs more upwards than sideways, so that the map is wider than high."""
 
 
-def field_map(selection: Selection, marked: Nodes | None) -> FieldMap | None:
-    """None where there are too few papers or citations to draw. `marked` papers stand out."""
-    if len(selection.nodes) < FEWEST_PAPERS or not len(selection.citations):
-        return None
-    rows = selection.table.to_pylist()
-    points = _layout(selection)
-    groups = KMeans(min(_TOPICS, max(len(rows) // 25, 1)), n_init=4, random_state=0).fit_predict(points)
-    scores = selection.table[selection.score_columns[0]].to_numpy().clip(0)
-    radii = 2.5 + 13 * np.sqrt(scores / (scores.max() or 1))
-    faint = np.zeros(len(rows), bool) if marked is None else ~np.isin(selection.nodes, marked)
-    papers = [
-        row | {"x": x, "y": y, "radius": radius, "topic": int(group), "faint": is_faint}
-        for row, (x, y), radius, group, is_faint in zip(
-            rows, points.round(), radii.round(1), groups, faint, strict=True
+def drawn_papers(survey: Survey) -> Ints:
+    """The leaders of the field and of the subject, and the same leading share of each topic's records."""
+    order, topics = survey.order, survey.topic_of[survey.order]
+    is_record, is_subjects = survey.scope.records[order], survey.is_subjects[order]
+    sizes = np.bincount(topics, is_record)
+    most = np.maximum(sizes * DOTS / max(sizes.sum(), 1), _FEWEST_DOTS)
+    is_leader = (np.arange(len(order)) < _ALWAYS_DRAWN) | (turns(topics) == 0)
+    is_leader[is_record] |= turns(topics[is_record]) < most[topics[is_record]]
+    is_leader[np.flatnonzero(is_subjects)[:_ALWAYS_DRAWN]] = True
+    return order[is_leader & (topics < MOST_TOPICS)]
+
+
+def field_map(survey: Survey, drawn: Ints, rows: Ints) -> Row:
+    """`rows` are the places of the drawn papers in the report's list. A dot's area follows its score."""
+    scores = survey.counted.scores[drawn].clip(0)
+    sizes = np.sqrt(1 + 60 * scores / (scores.max() or 1))
+    topics, own = np.unique(survey.topic_of[drawn], return_inverse=True)
+    points, radii = np.zeros((len(drawn), 2)), np.zeros(len(topics))
+    for topic in range(len(topics)):
+        points[own == topic], radii[topic] = _spiral(sizes[own == topic])
+    centres = packed(radii + 0.2 * radii.mean(), _links(survey, topics))
+    points += centres[own]
+    return {
+        "topics": [
+            [int(each), *circle] for each, circle in zip(topics, _circles(centres, radii), strict=True)
+        ],
+        "papers": [[int(each), *circle] for each, circle in zip(rows, _circles(points, sizes), strict=True)],
+    }
+
+
+def _circles(centres: Floats, radii: Floats) -> list[list[float]]:
+    return np.column_stack([centres, radii]).round(2).tolist()
+
+
+def _spiral(sizes: Floats) -> tuple[Floats, float]:
+    """Places for dots of falling size, from the middle outwards, and the radius of a circle around them."""
+    areas, angles = np.cumsum(sizes**2), _GOLDEN_ANGLE * np.arange(len(sizes))
+    distances = np.maximum(np.sqrt((areas - sizes**2 / 2) / _FILLED), 1.1 * (sizes[0] + sizes))
+    distances[0] = 0
+    points = distances[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+    return points, float((distances + sizes).max() + 1.5)
+
+
+def _links(survey: Survey, topics: Ints) -> Floats:
+    """The citations between each two topics, over the root of the product of those that each has."""
+    citing, cited = (survey.topic_of[end].clip(max=MOST_TOPICS) for end in survey.scope.citation_ends)
+    side = MOST_TOPICS + 1
+    counts = np.bincount(citing * side + cited, minlength=side**2).reshape(side, side)[np.ix_(topics, topics)]
+    counts = (counts + counts.T) * (1 - np.eye(len(topics)))
+    totals = counts.sum(axis=1).clip(1)
+    return counts / np.sqrt(np.outer(totals, totals))
+
+
+def packed(radii: Floats, links: Floats) -> Floats:
+    """Centres at which no two circles overlap. Each in turn takes the free place nearest to its links."""
+    angles = np.linspace(0, 2 * np.pi, 90, endpoint=False)
+    around, centres = np.column_stack([np.cos(angles), np.sin(angles)]), np.zeros((len(radii), 2))
+    placed = [int(radii.argmax())]
+    while waiting := [at for at in range(len(radii)) if at not in placed]:
+        new = max(waiting, key=lambda at: (links[at, placed].sum() * radii[at], radii[at]))
+        reach = radii[placed] + radii[new]
+        places = (centres[placed][:, None] + reach[:, None, None] * around).reshape(-1, 2)
+        distances = np.linalg.norm(places[:, None] - centres[placed], axis=2)
+        pull = links[new, placed] ** 2
+        middle = np.average(centres[placed], axis=0, weights=radii[placed] ** 2)
+        costs = distances @ pull / (pull.sum() or 1) + 1.6 * np.linalg.norm(
+            (places - middle) * _FLATNESS, axis=1
         )
-    ]
-    ends = np.hstack([points[selection.citations[end].to_numpy()] for end in ("citing", "cited")])
-    topics = [
-        {"words": words, "topic": group, "x": round(x), "y": round(y)}
-        for group, words in enumerate(_words(_titles(selection), groups))
-        for x, y in [np.median(points[groups == group], axis=0).clip(110, (WIDTH - 110, HEIGHT))]
-    ]
-    return FieldMap(papers, "".join("M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*line) for line in ends), topics)
-
-
-def _layout(selection: Selection) -> Floats:
-    scope = selection.scope
-    own, (citing, cited) = positions(selection.nodes, scope.nodes), scope.citation_ends
-    row_of = positions(np.arange(len(scope.nodes)), own)
-    rows: list[Ints] = [np.arange(len(own))]
-    others: list[Ints] = [own]
-    for near, far in ((citing, cited), (cited, citing)):
-        drawn = np.flatnonzero((row_of >= 0)[near])
-        rows.append(row_of[near[drawn]])
-        others.append(far[drawn])
-    places = np.concatenate(rows), np.concatenate(others)
-    company = normalize(sparse.csr_array((np.ones(len(places[0])), places), (len(own), len(scope.nodes))))
-    # Comparing whom two papers resemble, rather than the two alone, places those that share no citation.
-    resemblance = normalize((company @ company.T).toarray() ** 0.5)
-    layout = TSNE(
-        perplexity=min(25, (len(resemblance) - 1) / 3), metric="cosine", init="random", random_state=0
-    )
-    points = layout.fit_transform(resemblance).astype(np.float64)
-    points = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9)
-    return MARGIN + points * (np.array([WIDTH, HEIGHT]) - 2 * MARGIN)
-
-
-def _titles(selection: Selection) -> list[str]:
-    """A work without a title borrows those of some of its citers."""
-    scope, titles = selection.scope, selection.table["title"].fill_null("").to_pylist()
-    untitled = scope.reader.values(PAPER, ["untitled"], selection.nodes)["untitled"].fill_null(False)
-    if not (rows := np.flatnonzero(untitled)).size:
-        return titles
-    citing, cited = scope.citation_ends
-    row_of = positions(cited, positions(selection.nodes[rows], scope.nodes))
-    citers, row_of = citing[row_of >= 0], row_of[row_of >= 0]
-    chosen = [np.sort(citers[row_of == at])[:_LENDERS] for at in range(len(rows))]
-    lenders = np.unique(np.concatenate(chosen))
-    lent = dict(zip(lenders, scope.texts_of(PAPER, scope.nodes[lenders], "title"), strict=True))
-    for row, own in zip(rows, chosen, strict=True):
-        titles[row] = " ".join(lent[each] for each in own)
-    return titles
-
-
-def _words(titles: Sequence[str], groups: Ints) -> list[str]:
-    """The three title words that most set each group apart."""
-    vectorizer = TfidfVectorizer(stop_words=_EMPTY_WORDS, token_pattern=r"[^\W\d_]{3,}", binary=True)
-    # One more title keeps the vocabulary from being empty.
-    weights = vectorizer.fit_transform([*titles, "untitled"])[:-1].toarray()
-    words, chosen = vectorizer.get_feature_names_out(), []
-    for group in range(groups.max() + 1):
-        lead = weights[groups == group].mean(axis=0) - 1.5 * weights.mean(axis=0) * (groups.max() > 0)
-        stems = {words[at][:5]: words[at] for at in np.argsort(-lead, kind="stable")[:6]}
-        chosen.append(", ".join(list(stems.values())[:3]))
-    return chosen
+        centres[new] = places[np.where((distances >= reach - 1e-9).all(axis=1), costs, np.inf).argmin()]
+        placed.append(new)
+    return centres

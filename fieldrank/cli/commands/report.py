@@ -8,6 +8,7 @@ import click
 from fieldrank.cli import startup
 from fieldrank.cli.options import (
     NEW_FILE,
+    YearRange,
     by_option,
     field_option,
     force_option,
@@ -25,14 +26,15 @@ from fieldrank.cli.options import (
 @by_option
 @click.option("--organization", metavar="NAME", help="Make the report about this institution.")
 @click.option("--rival", "rivals", multiple=True, metavar="NAME", help="An institution to compare with.")
+@click.option("--years", type=YearRange(), help="Rank only the papers of these years, as in 2019:2023.")
 @records_only_option
 @force_option
 def report(path: Path | None, output: Path, **arguments: Any) -> None:
-    """Write one HTML file with the leaders, a map, an audit and the method.
+    """Write one HTML file that says who leads and why, with topics, history and a search.
 
     \b
     Example:
-      fieldrank report dean.html --organization "University of Kappa"
+      fieldrank report dean.html --organization "University of Kappa" --years 2010:
     """
     startup.import_driver()
     from fieldrank.report.report import report
