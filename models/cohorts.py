@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from fieldrank.models.columns import each, kept
 from fieldrank.models.corpus import UNKNOWN_YEAR, Corpus, Floats, Ints, Mask
+from fieldrank.models.links import Links, links_of
 
 CITING_YEARS = 2
 """A paper with fewer later years in the corpus is too recent to judge."""
@@ -22,7 +24,8 @@ def present(years: Ints) -> int:
     papers, a year does not count if it follows a gap of over three years, or has under a twentieth of
     the papers of an ordinary recent year.
     """
-    cohorts, sizes = np.unique(years[years != UNKNOWN_YEAR], return_counts=True)
+    counts = np.bincount(years[years > UNKNOWN_YEAR].clip(0, 9999))
+    cohorts, sizes = np.flatnonzero(counts), counts[counts > 0]
     if not len(cohorts):
         return UNKNOWN_YEAR
     last = int(np.searchsorted(np.cumsum(sizes), (1 - _STRAY_SHARE) * sizes.sum()))
@@ -35,7 +38,7 @@ def present(years: Ints) -> int:
     return int(cohorts[last])
 
 
-def present_of(corpus: Corpus) -> int:
+def present_of(corpus: Corpus | Links) -> int:
     return present(corpus.years[corpus.records])
 
 
@@ -54,22 +57,33 @@ def doubtful_years(years: Ints, citing: Ints, cited: Ints) -> Mask:
     references agree with that paper's year. 1900, which programs write for no year, is doubted unless the
     corpus has other papers of that time.
     """
-    dated = years != UNKNOWN_YEAR
-    doubted = (years == _PLACEHOLDER) & ~(
-        (years != _PLACEHOLDER) & (np.abs(years - _PLACEHOLDER) <= 20)
-    ).any()
-    early, late = years[citing], years[cited]
-    contradicting = np.flatnonzero((late - early > _LONGEST_DELAY) & (early != UNKNOWN_YEAR))
+    doubted, contradicting = placeholders(years), contradictions(years, citing, cited)
     if not len(contradicting):
         return doubted
+    dated = years != UNKNOWN_YEAR
     both_dated = dated[citing] & dated[cited]
     received, made = (np.bincount(ends[both_dated], minlength=len(years)) for ends in (cited, citing))
-    citing, cited = citing[contradicting], cited[contradicting]
-    as_cited, as_citing = (np.bincount(ends, minlength=len(years)) for ends in (cited, citing))
+    return blamed_papers(citing[contradicting], cited[contradicting], doubted, received, made)
+
+
+def placeholders(years: Ints) -> Mask:
+    is_of_that_time = (years != _PLACEHOLDER) & (np.abs(years - _PLACEHOLDER) <= 20)
+    return (years == _PLACEHOLDER) & (not is_of_that_time.any())
+
+
+def contradictions(years: Ints, citing: Ints, cited: Ints) -> Ints:
+    early, late = years[citing], years[cited]
+    return np.flatnonzero((late - early > _LONGEST_DELAY) & (early != UNKNOWN_YEAR))
+
+
+def blamed_papers(citing: Ints, cited: Ints, doubted: Mask, received: Ints, made: Ints) -> Mask:
+    """From the contradictions, and from each paper's citations from and to papers that have a year."""
+    doubted = doubted.copy()
+    as_cited, as_citing = (np.bincount(ends, minlength=len(doubted)) for ends in (cited, citing))
     # Each contradiction is blamed on the end that has more of them.
     on_cited = (as_cited[cited] >= as_citing[citing]) & ~doubted[citing]
     for blamed, totals in ((cited[on_cited], received), (citing[~on_cited], made)):
-        counts = np.bincount(blamed, minlength=len(years))
+        counts = np.bincount(blamed, minlength=len(doubted))
         doubted |= (counts >= 2) & (4 * counts >= totals)
     doubted[cited[on_cited & (received[cited] == 1) & (made[citing] > 2)]] = True
     return doubted
@@ -80,25 +94,23 @@ def age_at(years: Ints, present: int) -> Ints:
     return (present - years.astype(np.int64)).clip(0, OLDEST).astype(np.int16)
 
 
-def ages(corpus: Corpus) -> Ints:
+def ages(corpus: Corpus | Links) -> Ints:
     """Each paper's years before the present.
 
     A paper of unknown year is taken to be a year older than the first paper that cites it, or else as
     new as its newest reference, or else of the median age.
     """
-    known = corpus.years != UNKNOWN_YEAR
-    found = age_at(corpus.years, present_of(corpus))
+    links = links_of(corpus)
+    known, found = links.years != UNKNOWN_YEAR, age_at(links.years, present_of(links))
     if known.all() or not known.any():
         return found
-    citing_known, cited_known = known[corpus.citing], known[corpus.cited]
-    found[~known] = np.median(found[known & corpus.records] if (known & corpus.records).any() else 0)
-    from_undated = ~citing_known & cited_known
-    found[corpus.citing[from_undated]] = OLDEST
-    np.minimum.at(found, corpus.citing[from_undated], found[corpus.cited[from_undated]])
-    to_undated = citing_known & ~cited_known
-    found[corpus.cited[to_undated]] = 0
-    np.maximum.at(found, corpus.cited[to_undated], (found[corpus.citing[to_undated]] + 1).clip(0, OLDEST))
-    return found
+    up_to = np.cumsum(np.bincount(found[known & links.records], minlength=1))
+    median = int(np.searchsorted(up_to, [(up_to[-1] + 1) // 2, up_to[-1] // 2 + 1]).mean()) if up_to[-1] else 0
+    # Both are 0 where no dated paper is at the other end.
+    before_citers = links.highest_of_citers(known * (found + 1), ~known)
+    newness = links.highest_of_references(known * (OLDEST + 1 - found), ~known)
+    guessed = np.where(before_citers > 0, before_citers, np.where(newness > 0, OLDEST + 1 - newness, median))
+    return kept(np.where(known, found, guessed.clip(0, OLDEST)).astype(np.int16))
 
 
 def percentiles(scores: Floats, years: Ints, records: Mask | None = None) -> Floats:
@@ -129,7 +141,7 @@ def normalized(scores: Floats, years: Ints) -> Floats:
 def cohort_means(values: Floats | Ints, cohorts: Ints, peers: Mask | None = None) -> Floats:
     """For each paper, the mean value of its cohort's peers. Cohorts are small numbers, such as ages."""
     counted = values if peers is None else values * peers
-    return (np.bincount(cohorts, counted) / np.bincount(cohorts, peers).clip(1))[cohorts]
+    return each(np.take, np.bincount(cohorts, counted) / np.bincount(cohorts, peers).clip(1), cohorts)
 
 
 def standings(scores: Floats, years: Ints, peers: Mask | None = None) -> tuple[Ints, Ints, Ints]:
@@ -140,3 +152,11 @@ def standings(scores: Floats, years: Ints, peers: Mask | None = None) -> tuple[I
     sizes, tied = (np.bincount(groups, peers).astype(np.int64) for groups in (cohorts, ties))
     below = (np.cumsum(tied) - tied)[ties] - (np.cumsum(sizes) - sizes)[cohorts]
     return below, tied[ties], sizes[cohorts]
+
+
+def settled(scores: Floats) -> Floats:
+    """Keeps 40 bits, so that scores which differ only by the order of a sum tie, and then go by id."""
+    if scores.dtype.kind != "f":
+        return scores
+    fractions, exponents = np.frexp(scores.astype(np.float64))
+    return np.ldexp(np.round(fractions * 2**40) / 2**40, exponents)

@@ -89,9 +89,3 @@ def _lower_prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 _prefetch: Any = intrinsic(_lower_prefetch)
-
-
-def walk_with_restart(corpus: Corpus, restart: Floats, damping: float) -> Floats:
-    """Solves x = restart + damping · W x, where W shares each paper among its references in the corpus."""
-    shares = damping / np.maximum(np.diff(corpus.first_references), 1)
-    return restart + fixed_point(corpus, restart, shares)

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 import lightgbm
 import numpy as np
-from scipy import sparse, special
+from scipy import special
 
 from fieldrank.models.attrank import attrank
 from fieldrank.models.cohorts import ages
+from fieldrank.models.columns import collected, each, kept, total
 from fieldrank.models.corpus import Corpus, Floats, Ints, Mask
 from fieldrank.models.errors import ConvergenceError
 from fieldrank.models.momentum_ranges import BEND, HELD_SHARE
 from fieldrank.models.momentum_signals import FADING, signals, words_of
+from fieldrank.models.links import InMemory, Links
 
 HORIZON = 5
 FEWEST_PAPERS = 50
@@ -67,37 +69,41 @@ def momentum(corpus: Corpus, seed: int, titles: Sequence[str] | None = None) -> 
     It learns from the records alone, and its parameter `reach` gives their `forecast_range`.
     A corpus too small or too young to learn from gets AttRank, and a note that says so.
     """
-    age, records = _whole_years(corpus), corpus.records
-    looks_back = [
-        back
-        for back in (range(1, 9) if corpus.papers < _LARGE else (1, 3, 5))
+    return forecast(InMemory(corpus, words_of(titles)), seed)
+
+
+def forecast(links: Links, seed: int) -> Forecast:
+    """`momentum`. Only the sample that it learns from is held whole."""
+    age, records = _whole_years(links), links.records
+    gains = {
+        back: gained
+        for back in (range(1, 9) if links.papers < _LARGE else (1, 3, 5))
         if np.count_nonzero(then := records & (age >= back)) >= FEWEST_PAPERS
-        and _gained(corpus, age, back)[then].any()
-    ]
-    lessons = records[corpus.cited] & (age[corpus.cited] > age[corpus.citing])
-    if len(looks_back) < 2 or np.count_nonzero(lessons) < FEWEST_CITATIONS:
-        scores = attrank(corpus)
+        and (gained := _gained(links, age, back))[then].any()
+    }
+    looks_back = list(gains)
+    if len(gains) < 2 or links.on_citations(_from_later_years, age)[records].sum() < FEWEST_CITATIONS:
+        scores = attrank(links)
         scores /= scores[records].mean()
         note = "These papers are too few or too young to learn a forecast from, so momentum is AttRank here."
         return Forecast(scores, [note], {"model": "attrank"}, {"AttRank": scores})
 
-    words = words_of(titles, corpus.papers)
     rng = np.random.default_rng(seed)
-    views = [_past_view(corpus, age, words, back, rng) for back in looks_back]
-    now = list(signals(corpus, age, words))
+    views = [_past_view(links, age, gains.pop(back), back, rng) for back in looks_back]
+    now = list(signals(links, age))
     priors, stiffness = np.array([(signal.prior, signal.stiffness) for signal in now]).T
     coefficients = _fit(views, priors, stiffness)
     effects: dict[str, Floats] = {}
     for signal, coefficient in zip(now, coefficients, strict=True):
         effects[signal.part] = effects.get(signal.part, 0) + coefficient * signal.values
     correct = _corrector(views, coefficients)
-    effects["interplay"] = correct([signal.values for signal in now])
+    effects["interplay"] = kept(each(correct, *(signal.values for signal in now)))
     del now
     scores, parts = _as_parts(effects, records)
     # The latest of the longest views is the most like the five years to come.
     past = max(views, key=lambda view: view.years)
     known = past.signals[:, : len(coefficients)]
-    reach = _reach(special.softmax(known @ coefficients + correct(known.T)), past.gained, past.weights)
+    reach = _reach(special.softmax(known @ coefficients + correct(*known.T)), past.gained, past.weights)
     return Forecast(
         scores, [], {"model": "learnt", "years_back": looks_back, "reach": round(reach, 4)}, parts
     )
@@ -111,37 +117,38 @@ def _reach(forecasts: Floats, gained: Floats, weights: Floats) -> float:
     return float(np.quantile(np.abs(found - expected), HELD_SHARE, weights=weights, method="inverted_cdf"))
 
 
-def _whole_years(corpus: Corpus) -> Ints:
+def _whole_years(links: Links) -> Ints:
     """Ages, with the last year joined to the one before if the dump was made early in it."""
-    age = ages(corpus)
-    made = np.bincount(age, np.diff(corpus.first_references), minlength=2)
+    age = ages(links)
+    made = np.bincount(age, links.made, minlength=2)
     return np.maximum(age - 1, 0) if made[0] < made[1] / 2 else age
 
 
-def _gained(corpus: Corpus, age: Ints, back: int) -> Floats:
+def _from_later_years(corpus: Corpus, age: Ints) -> Floats:
+    return corpus.received(age[corpus.cited] > age[corpus.citing])
+
+
+def _gained(links: Links, age: Ints, back: int) -> Floats:
     """Each paper's citations of the five years that began `back` years ago, as far as those go."""
-    citers = (age < back) & (age >= back - HORIZON)
-    return np.bincount(corpus.cited[citers[corpus.citing]], minlength=corpus.papers) * 1.0
+    return links.received((age < back) & (age >= back - HORIZON))
 
 
-def _past_view(
-    corpus: Corpus, age: Ints, words: sparse.csr_array, back: int, rng: np.random.Generator
-) -> _PastView:
-    existed = corpus.known_from(age >= back)
-    then, age_then = corpus.subset(existed), age[existed] - back
-    gained = _gained(corpus, age, back)[existed]
+def _past_view(links: Links, age: Ints, gained: Floats, back: int, rng: np.random.Generator) -> _PastView:
+    existed = links.known_from(age >= back)
+    then, age_then, gained = links.subset(existed), age[existed] - back, gained[existed]
     chances = then.records * 1.0
     if chances.sum() > ROWS_A_VIEW:
         # The few much-cited papers sway the fit most, so they are always drawn.
-        sway = chances * (1 + gained + then.received((FADING**age_then)[then.citing]))
+        sway = chances * (1 + gained + then.received(FADING**age_then))
         chances = np.minimum(ROWS_A_VIEW * sway / sway.sum(), 1)
-    rows = np.flatnonzero(rng.random(then.papers) < chances)
-    columns = [signal.values[rows] for signal in signals(then, age_then, words[existed])]
+    rows = then.random(rng) < chances
+    columns = [signal.values[rows] for signal in signals(then, age_then)]
     # A paper's citations are spread unevenly over five years, so views of fewer get age terms of their own.
     shortfall = max(HORIZON - back, 0) / HORIZON
     columns += [shortfall * term[rows] for term in (age_then == 0, age_then == 1, np.log1p(age_then))]
-    weights = _OLDER_VIEW_WEIGHT ** (back - 1) / chances[rows]
-    return _PastView(np.column_stack(columns).astype(np.float64), gained[rows], weights, min(back, HORIZON))
+    known = collected(np.column_stack(columns)).astype(np.float64)
+    weights = _OLDER_VIEW_WEIGHT ** (back - 1) / collected(chances[rows])
+    return _PastView(known, collected(gained[rows]), weights, min(back, HORIZON))
 
 
 def _fit(views: Sequence[_PastView], priors: Floats, stiffness: Floats) -> Floats:
@@ -171,9 +178,7 @@ def _fit(views: Sequence[_PastView], priors: Floats, stiffness: Floats) -> Float
     raise ConvergenceError("The forecast did not settle. Rank by attrank instead.")
 
 
-def _corrector(
-    views: Sequence[_PastView], coefficients: Floats
-) -> Callable[[Sequence[Floats] | Floats], Floats]:
+def _corrector(views: Sequence[_PastView], coefficients: Floats) -> Callable[..., Floats]:
     """From the signals to what LightGBM adds to a score's logarithm, having learnt the regression's errors.
 
     Trees alone are flat beyond their last split, so they could not order the most cited papers.
@@ -195,12 +200,12 @@ def _corrector(
     )
     trees = lightgbm.train(_TREES, examples)
 
-    def correct(now: Sequence[Floats] | Floats) -> Floats:
+    def correct(*now: Floats) -> Floats:
         blocks = (
             inputs(np.column_stack([values[start : start + _ROWS_AT_ONCE] for values in now]), HORIZON)
             for start in range(0, len(now[0]), _ROWS_AT_ONCE)
         )
-        return np.concatenate([np.asarray(trees.predict(block, raw_score=True)) for block in blocks])
+        return np.concatenate([[], *(np.asarray(trees.predict(block, raw_score=True)) for block in blocks)])
 
     return correct
 
@@ -210,9 +215,14 @@ def _as_parts(effects: dict[str, Floats], records: Mask) -> tuple[Floats, dict[s
 
     The distance between a paper's score and an ordinary paper's is shared in proportion to the effects.
     """
-    effects = {part: effect - effect[records].mean() for part, effect in effects.items()}
-    total = np.sum(list(effects.values()), axis=0)
-    ordinary = 1 / np.exp(total[records]).mean()
-    rate = ordinary * special.exprel(total)
-    parts = {"an ordinary paper": np.full(len(total), ordinary)}
-    return ordinary * np.exp(total), parts | {part: rate * effect for part, effect in effects.items()}
+    means = total(_sums, records, *effects.values()) / records.sum()
+    effects = {part: effect - mean for (part, effect), mean in zip(effects.items(), means, strict=True)}
+    whole = kept(sum(effects.values()))
+    ordinary = 1 / np.exp(whole[records]).mean()
+    rate = ordinary * special.exprel(whole)
+    parts = {"an ordinary paper": ordinary * np.ones_like(whole)}
+    return ordinary * np.exp(whole), parts | {part: rate * effect for part, effect in effects.items()}
+
+
+def _sums(records: Mask, *columns: Floats) -> Floats:
+    return np.array([values[records].sum() for values in columns])

@@ -1,12 +1,12 @@
 """A scope's scores by one method: the stored ones where they are up to date, or else new ones."""
 
 from fieldrank.graphdb.rankings import Ranking
+from fieldrank.models.cohorts import settled
 from fieldrank.progress import step
 from fieldrank.ranking import scores
 from fieldrank.ranking.methods import Scored
 from fieldrank.ranking.rank import is_current, method_named
 from fieldrank.ranking.scope import Scope
-from fieldrank.ranking.storing import settled
 
 
 def current(scope: Scope, name: str, seed: int) -> Scored:

@@ -14,7 +14,7 @@ from fieldrank import fields
 from fieldrank.graphdb import loads, rankings, records, writeback
 from fieldrank.graphdb.connection import Row
 from fieldrank.graphdb.rankings import Ranking, property_name
-from fieldrank.models.cohorts import percentiles, present, too_recent
+from fieldrank.models.cohorts import percentiles, present, settled, too_recent
 from fieldrank.models.corpus import Floats
 from fieldrank.models.indicators import author_indices
 from fieldrank.progress import step
@@ -134,11 +134,3 @@ class Storer:
 def _errors(variances: Floats) -> Floats:
     """Most papers have no citation and so no error. NaN is not stored."""
     return settled(np.sqrt(np.where(variances > 0, variances, np.nan)))
-
-
-def settled(scores: Floats) -> Floats:
-    """Keeps 40 bits, so that scores which differ only by the order of a sum tie, and then go by id."""
-    if scores.dtype.kind != "f":
-        return scores
-    fractions, exponents = np.frexp(scores.astype(np.float64))
-    return np.ldexp(np.round(fractions * 2**40) / 2**40, exponents)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fieldrank.models.corpus import Corpus, Floats
+from fieldrank.models.links import Links, links_of
 
 DAMPING = 0.85
 
@@ -17,19 +18,22 @@ def propagate(corpus: Corpus, levels: int | None = None) -> Floats:
     `levels=1` counts primary citations only, and `levels=2` secondary ones too (section 4.1).
     """
     if levels is None:
-        from fieldrank.models.flow import fixed_point
-
-        return fixed_point(corpus, np.ones(corpus.papers), _shares(corpus), corpus.local_factors)
+        return settled_factors(links_of(corpus))
     scores: Floats = np.zeros(corpus.papers)
     for _ in range(levels):
         scores = corpus.received(contributions(corpus, scores))
     return scores
 
 
+def settled_factors(links: Links) -> Floats:
+    """`propagate` over all levels."""
+    return links.flows([np.ones_like(links.years, dtype=float)], _shares(links), by_factor=True)[0]
+
+
 def contributions(corpus: Corpus, scores: Floats) -> Floats:
     """Each citation's term in the sum that is the cited paper's score."""
-    return (np.maximum(1 + scores, 0) * _shares(corpus))[corpus.citing] * corpus.local_factors
+    return (np.maximum(1 + scores, 0) * _shares(links_of(corpus)))[corpus.citing] * corpus.local_factors
 
 
-def _shares(corpus: Corpus) -> Floats:
-    return DAMPING / np.maximum(corpus.reference_counts, np.diff(corpus.first_references)).clip(1)
+def _shares(links: Links) -> Floats:
+    return DAMPING / np.maximum(links.reference_counts, links.made).clip(1)

@@ -124,5 +124,5 @@ def test_the_regression_agrees_with_scikit_learn():
 
 def test_words_are_shared_across_blocks_whatever_their_case_and_punctuation(monkeypatch):
     monkeypatch.setattr("fieldrank.models.momentum_signals._TEXTS_AT_ONCE", 2)
-    words = words_of(["Tree-maps: maps of trees", "", "(Trees) and MAPS.", "a b", "Réseau"], 5).toarray()
+    words = words_of(["Tree-maps: maps of trees", "", "(Trees) and MAPS.", "a b", "Réseau"]).toarray()
     assert (words @ words.T)[[0, 2, 4]].tolist() == [[3, 0, 2, 0, 0], [2, 0, 2, 0, 0], [0, 0, 0, 0, 1]]
