@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 
 from fieldrank.etl import workers
 from fieldrank.etl.cleaning import citations_table, cited_table, papers_table, plain_table
+from fieldrank.etl.dumps import parquet
 from fieldrank.etl.dumps.formats import FORMATS, Format, recognize
 from fieldrank.etl.dumps.shards import Shard
 from fieldrank.etl.errors import InputError
@@ -32,10 +33,20 @@ log = logging.getLogger(__name__)
 PARALLEL_BYTES = 128 << 20
 """Threads read less text than this, before worker processes would have paid for their start."""
 EXAMPLES = 10
+RANKED_SNAPSHOT = "fieldrank-snapshot.json"
+"""The file that marks the output of `snapshot rank`."""
 
 _PROGRESS_SECONDS = 10
 _SAMPLE_BYTES = 2 << 20
 _PARTITION = re.compile(r".*updated_date(?:=|%3D)(\d{4}-\d\d-\d\d)")
+_SLICE = Format(
+    "Slice of a ranked snapshot",
+    "openalex",
+    lambda shard, source: iter(()),
+    shards=parquet.slice_shards,
+    is_partial=True,
+)
+_FORMATS = (*FORMATS, _SLICE)
 _LISTS = {kind.name for kind in FORMATS if kind.may_be_empty}
 _ADVICE = {kind.name: kind.with_references for kind in FORMATS if kind.with_references is not None}
 _XPAC = "Works left out because OpenAlex marks them as thin records (is_xpac)"
@@ -77,6 +88,16 @@ class Staged:
     """Files in folders and archives that are no dumps."""
 
 
+class Parsed(NamedTuple):
+    """What one shard holds."""
+
+    tables: dict[str, pa.Table]
+    """By the name of their list in `Staged`."""
+    records: int
+    unusable: list[Unusable]
+    remarks: list[Remark]
+
+
 @dataclass
 class _StagedShard:
     file: int
@@ -106,7 +127,7 @@ def stage(paths: Sequence[Path], folder: Path, *, with_xpac: bool = False) -> St
         for member, kind in _dumps(paths, staged.skipped):
             staged.files.append(FileReport(member.name, kind.name, kind.source, kind.is_partial))
             for shard in kind.shards(member):
-                yield shard, FORMATS.index(kind), len(staged.files) - 1, next(numbers), folder, with_xpac
+                yield shard, _FORMATS.index(kind), len(staged.files) - 1, next(numbers), folder, with_xpac
 
     is_large = workers.cores() > 1 and estimate_text_bytes(paths) > PARALLEL_BYTES
     run = workers.in_processes if is_large else workers.in_threads
@@ -140,10 +161,13 @@ def estimate_text_bytes(paths: Sequence[Path]) -> int:
     """The size of the files once unpacked, judged by how far the start of each expands."""
     total = 0
     for path in paths:
-        for file in _files(path):
+        for file in files_in(path):
             with closing(members(file)) as inside:
                 sampled, used, size = 0, 1, 0
                 for member in inside:
+                    if parquet.opens(member) and not member.layer:
+                        total += parquet.text_bytes(member)
+                        break
                     sampled += len(member.read(_SAMPLE_BYTES))
                     used, size = member.progress.disk.tell(), member.progress.size
                     if sampled >= _SAMPLE_BYTES:
@@ -152,7 +176,7 @@ def estimate_text_bytes(paths: Sequence[Path]) -> int:
     return total
 
 
-def _files(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     return sorted(f for f in path.rglob("*") if f.is_file() and not is_hidden(f.relative_to(path).as_posix()))
@@ -160,10 +184,12 @@ def _files(path: Path) -> list[Path]:
 
 def _dumps(paths: Sequence[Path], skipped: list[str]) -> Iterator[tuple[Member, Format]]:
     for path in paths:
+        if (path / RANKED_SNAPSHOT).exists():
+            raise InputError(f"{path} is the output of `snapshot rank`. `fieldrank run` takes a slice of it.")
         found = False
-        for file in _files(path):
-            for member in members(file):
-                if kind := recognize(member, is_named=not (path.is_dir() or member.in_archive)):
+        for file in files_in(path):
+            for member, kind in recognized(file, is_named=not path.is_dir()):
+                if kind:
                     found = True
                     yield member, kind
                 elif path.is_dir() or member.in_archive:
@@ -175,6 +201,24 @@ def _dumps(paths: Sequence[Path], skipped: list[str]) -> Iterator[tuple[Member, 
             raise InputError(f"{path} holds no dump.")
 
 
+def recognized(file: Path, *, is_named: bool) -> Iterator[tuple[Member, Format | None]]:
+    """Each of the file's members as its reader takes it, with its format if it has one."""
+    for member in members(file):
+        if not parquet.opens(member):
+            yield member, recognize(member, is_named=is_named and not member.in_archive)
+        elif parquet.is_slice(member):
+            yield member, _SLICE
+        else:
+            lines = parquet.as_json_lines(member)
+            kind = recognize(lines, is_named=False)
+            yield (lines, kind) if kind and kind.source == "openalex" else (member, None)
+
+
+def partition_of(name: str) -> str:
+    """The date of the snapshot's partition in which a file lies, or nothing."""
+    return found[1] if (found := _PARTITION.match(name)) else ""
+
+
 def _why_no_dump(member: Member) -> str:
     start = member.peek(1 << 16)
     text = start.decode("utf-8-sig", "replace").strip()
@@ -183,7 +227,7 @@ def _why_no_dump(member: Member) -> str:
     if text[1:20:2] == "\0" * 10 or text[:20:2] == "\0" * 10:
         return "is UTF-16 text without a byte order mark, or no text. Save it as UTF-8."
     if start.startswith(b"PAR1"):
-        return "is a Parquet file. Give the same data as JSON lines."
+        return "is a Parquet file, and not one of OpenAlex's works. Give the same data as JSON lines."
     return (
         f"is not a dump: it begins {text[:40]!r}. "
         "Fieldrank reads Web of Science, Scopus, PubMed, Lens, OpenAlex, OpenCitations, Crossref, AMiner, "
@@ -192,10 +236,11 @@ def _why_no_dump(member: Member) -> str:
     )
 
 
-def _stage_shard(
-    shard: Shard | Batch, format_row: int, file: int, number: int, folder: Path, with_xpac: bool
-) -> _StagedShard:
-    kind = FORMATS[format_row]
+def parse(
+    shard: Shard | Batch | parquet.Records, kind: Format, first_sequence: int, with_xpac: bool
+) -> Parsed:
+    if isinstance(shard, parquet.Records):
+        return Parsed({"papers": numbered(shard.table, first_sequence)}, len(shard.table), [], [])
     found: defaultdict[type, list[Any]] = defaultdict(list)
     for record in kind.read(shard, kind.source):
         found[type(record)].append(record)
@@ -207,10 +252,10 @@ def _stage_shard(
 
     tables = {}
     if papers:
-        tables["papers"] = papers_table(papers, first_sequence=number << 32)
+        tables["papers"] = papers_table(papers, first_sequence)
     for cited in found[CitedWorks]:
         if cited.works and papers:
-            works = cited_table(cited, first_sequence=(number << 32) + len(papers))
+            works = cited_table(cited, first_sequence + len(papers))
             tables["papers"] = pa.concat_tables([tables["papers"], works])
     if found[Citation]:
         tables["citations"] = citations_table(found[Citation])
@@ -218,15 +263,23 @@ def _stage_shard(
         tables["notices"] = plain_table(found[Notice], NOTICES)
     if found[Deletion]:
         tables["deletions"] = plain_table(found[Deletion], DELETIONS)
-    has_references = bool(papers) and any(len(each.values) for each in tables["papers"]["references"].chunks)
+    # The papers beside rows of citations are only their two ends.
+    records = (len(found[Citation]) or len(papers)) + len(found[Notice]) + len(found[Deletion])
+    return Parsed(tables, records, found[Unusable], remarks)
+
+
+def _stage_shard(
+    shard: Shard | Batch, format_row: int, file: int, number: int, folder: Path, with_xpac: bool
+) -> _StagedShard:
+    tables, records, unusable, remarks = parse(shard, _FORMATS[format_row], number << 32, with_xpac)
+    references = tables["papers"]["references"].chunks if "papers" in tables else []
     return _StagedShard(
         file,
         number,
         shard.is_last,
-        # The papers beside rows of citations are only their two ends.
-        records=(len(found[Citation]) or len(papers)) + len(found[Notice]) + len(found[Deletion]),
-        has_citations=has_references or bool(found[Citation]),
-        unusable=found[Unusable],
+        records=records,
+        has_citations=any(len(each.values) for each in references) or "citations" in tables,
+        unusable=unusable,
         remarks=Counter(remark.subject for remark in remarks),
         remark_examples={remark.subject: remark.example for remark in reversed(remarks)},
         tables={
@@ -263,7 +316,7 @@ def _oldest_partition_first(staged: Staged, shards: list[_StagedShard]) -> list[
 
     It is done after the reading, because a tar archive can only be read in its own order.
     """
-    dates = {at: found[1] for at, file in enumerate(staged.files) if (found := _PARTITION.match(file.path))}
+    dates = {at: date for at, file in enumerate(staged.files) if (date := partition_of(file.path))}
     places = dict(zip(sorted(dates, key=dates.__getitem__), dates, strict=True))
     staged.files = [
         file for _, file in sorted((places.get(at, at), file) for at, file in enumerate(staged.files))
@@ -283,9 +336,13 @@ def _renumber(path: Path, number: int) -> Path:
     with pq.ParquetFile(path) as file:
         papers = file.read()
     path.unlink()
-    sequence = pa.array(np.arange(len(papers)) + (number << 32))
-    papers = papers.set_column(papers.column_names.index("sequence"), "sequence", sequence)
-    return _write(papers, path.with_name(f"papers-{number:06}.parquet"))
+    return _write(numbered(papers, number << 32), path.with_name(f"papers-{number:06}.parquet"))
+
+
+def numbered(papers: pa.Table, first: int) -> pa.Table:
+    return papers.set_column(
+        papers.column_names.index("sequence"), "sequence", [np.arange(len(papers)) + first]
+    )
 
 
 def _lacks_references(file: FileReport) -> bool:
