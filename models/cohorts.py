@@ -105,7 +105,9 @@ def ages(corpus: Corpus | Links) -> Ints:
     if known.all() or not known.any():
         return found
     up_to = np.cumsum(np.bincount(found[known & links.records], minlength=1))
-    median = int(np.searchsorted(up_to, [(up_to[-1] + 1) // 2, up_to[-1] // 2 + 1]).mean()) if up_to[-1] else 0
+    median = (
+        int(np.searchsorted(up_to, [(up_to[-1] + 1) // 2, up_to[-1] // 2 + 1]).mean()) if up_to[-1] else 0
+    )
     # Both are 0 where no dated paper is at the other end.
     before_citers = links.highest_of_citers(known * (found + 1), ~known)
     newness = links.highest_of_references(known * (OLDEST + 1 - found), ~known)

@@ -13,9 +13,9 @@ from fieldrank.models.cohorts import ages
 from fieldrank.models.columns import collected, each, kept, total
 from fieldrank.models.corpus import Corpus, Floats, Ints, Mask
 from fieldrank.models.errors import ConvergenceError
+from fieldrank.models.links import InMemory, Links
 from fieldrank.models.momentum_ranges import BEND, HELD_SHARE
 from fieldrank.models.momentum_signals import FADING, signals, words_of
-from fieldrank.models.links import InMemory, Links
 
 HORIZON = 5
 FEWEST_PAPERS = 50

@@ -58,7 +58,9 @@ def signals(links: Links, ages: Ints) -> Iterator[Signal]:
     for weighted_mean, mean, square in means:
         part, values = context.pop(0)
         spread = np.float32(np.sqrt(max(square - mean**2, 0)) + 0.05)
-        yield Signal(part, (values - np.float32(weighted_mean)) * doubt / spread, _CONTEXT_PRIOR, stiffness=400)
+        yield Signal(
+            part, (values - np.float32(weighted_mean)) * doubt / spread, _CONTEXT_PRIOR, stiffness=400
+        )
 
 
 def _moments(records: Mask, weights: Floats, *columns: Floats) -> Floats:
