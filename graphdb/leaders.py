@@ -81,6 +81,11 @@ def of_country(graph: Graph, code: str) -> dict[int, str]:
     return dict(graph.read("top/of_country", country=code)[0]["organizations"])
 
 
+def recent_year(graph: Graph, strays: int) -> int:
+    """That of the newest paper but for so many, or 0."""
+    return next((row["year"] for row in graph.read("top/recent_year", strays=strays)), 0)
+
+
 def partners(graph: Graph, organization: str) -> list[int]:
     return graph.read("top/partners", id=organization)[0]["nodes"]
 

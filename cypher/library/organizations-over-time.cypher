@@ -7,8 +7,10 @@ WITH given, collect(organization) AS found
 UNWIND [each IN found WHERE size(found) = 1 OR each.id = given] AS organization
 WITH DISTINCT organization
 MATCH (organization)<-[:AFFILIATED_WITH]-(paper)
-WITH organization, paper, paper.`influence` AS score
-WHERE score IS NOT NULL AND paper.listed
-WITH organization, paper.year - paper.year % toInteger($period) AS since, count(*) AS papers, sum(score) AS score
+// A map reads the three properties in one pass.
+WITH organization, paper {.year, .listed, .`influence`} AS own
+WHERE own.`influence` IS NOT NULL AND own.listed
+WITH organization, own.year - own.year % toInteger($period) AS since, count(*) AS papers,
+     sum(own.`influence`) AS score
 RETURN since, organization.name AS organization, papers, score, score / papers AS mean_score
 ORDER BY since, score DESC, organization

@@ -1,13 +1,15 @@
 """Which authors or organizations a table may list: those of one organization, country or generation."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fieldrank import lookup
 from fieldrank.errors import RequestError
-from fieldrank.graphdb import leaders
+from fieldrank.graphdb import leaders, rankings
 from fieldrank.graphdb.connection import Graph, Row
 from fieldrank.graphdb.leaders import Limits, Member
+from fieldrank.graphdb.rankings import Ranking
 from fieldrank.wording import either, option
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ class Eligible:
     organization: str | None = None
     """Its id."""
 
-    def status(self, node: int, author: Row, present: int | None) -> str:
+    def status(self, node: int, author: Row, present: int) -> str:
         member, last = self.members.get(node), author["last_year"]
         if member and not member.stays:
             return "left" + f", last named it in {member.last_named}" * bool(member.last_named)
@@ -63,8 +65,13 @@ def eligible(graph: Graph, kind: str, request: "Request") -> Eligible:
 
 
 def of_country(graph: Graph, text: str) -> tuple[str, dict[int, str]]:
-    """Its code, and the ids of its organizations by their nodes."""
+    """From its code or name: its code, and the ids of its organizations by their nodes."""
     code = text.strip().upper()
+    if len(code) > 2:
+        import pycountry
+
+        with suppress(LookupError):
+            code = pycountry.countries.lookup(code).alpha_2
     if not (found := leaders.of_country(graph, code)):
         listing = either("`fieldrank top countries`", "`top('countries')`")
         raise RequestError(
@@ -72,6 +79,14 @@ def of_country(graph: Graph, text: str) -> tuple[str, dict[int, str]]:
             f"{listing} lists them."
         )
     return code, found
+
+
+def present_year(graph: Graph, ranking: Ranking) -> int:
+    """That of the corpus, as careers are. A field may have ended long before."""
+    if not ranking.field:
+        return ranking.present or 0
+    strays = rankings.size(graph, None)["papers"] // 20
+    return max(ranking.present or 0, leaders.recent_year(graph, strays))
 
 
 def _who_belongs(name: str, members: dict[int, Member], former: bool) -> str:

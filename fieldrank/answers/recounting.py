@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pycountry
 from scipy import sparse
 
 from fieldrank.graphdb.connection import Row
@@ -82,6 +83,7 @@ def countries(
             rows.append(
                 {name: values[at].item() for name, values in earned.items()}
                 | {
+                    "name": _country_name(str(codes[at])),
                     "country": str(codes[at]),
                     "share": float(earned["score"][at] / (placed or 1)),
                     "organizations": len(active),
@@ -89,6 +91,11 @@ def countries(
                 }
             )
     return rows, float(own["score"][codes[places] == ""].sum() / (own["score"].sum() or 1))
+
+
+def _country_name(code: str) -> str:
+    country = pycountry.countries.get(alpha_2=code)
+    return getattr(country, "common_name", country.name) if country else code
 
 
 def counted_papers(scope: Scope, request: "Request", ranking: Ranking, within: list[int] | None) -> Counted:

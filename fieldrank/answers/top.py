@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from fieldrank import fields, lookup
 from fieldrank.answers import rank_intervals
-from fieldrank.answers.eligible import QUIET_YEARS, Eligible, eligible
+from fieldrank.answers.eligible import QUIET_YEARS, Eligible, eligible, present_year
 from fieldrank.errors import RequestError
 from fieldrank.graphdb import leaders
 from fieldrank.graphdb.connection import Row
@@ -202,6 +202,7 @@ def _credited(
         first = _leading(read, request, ranking)
     nodes = [leader["node"] for leader in first]
     details = leaders.credited_rows(graph, nodes, name, property_name(ranking.field, "h_index"))
+    present = present_year(graph, ranking)
     rows = [
         {
             "rank": place,
@@ -211,7 +212,7 @@ def _credited(
             "papers": leader.get("papers") or row["papers"],
         }
         | {column: row[column] for column in _DETAILS[kind]}
-        | (_career(leader["node"], row, chosen, ranking) if kind == "authors" else {})
+        | (_career(leader["node"], row, chosen, present) if kind == "authors" else {})
         for place, (leader, row) in enumerate(zip(first, details, strict=True), 1)
     ]
     optional = ["h_index", "organization", "country", "kind", "active"]
@@ -227,9 +228,9 @@ def _credited(
     return _with_intervals(table, first, ranking)
 
 
-def _career(node: int, author: Row, chosen: Eligible, ranking: Ranking) -> Row:
+def _career(node: int, author: Row, chosen: Eligible, present: int) -> Row:
     years = dict.fromkeys(str(author[end]) for end in ("first_year", "last_year") if author[end])
-    return {"active": "–".join(years) or None, "status": chosen.status(node, author, ranking.present)}
+    return {"active": "–".join(years) or None, "status": chosen.status(node, author, present)}
 
 
 def _countries(workspace: Workspace, request: Request, ranking: Ranking, within: list[int] | None) -> Table:
@@ -239,7 +240,7 @@ def _countries(workspace: Workspace, request: Request, ranking: Ranking, within:
     with Scope(workspace, request.field) as scope:
         counted, unplaced = countries(scope, request, ranking, within)
     first = _leading(lambda limit: counted[:limit], request, ranking)
-    shown = ("score", "country", "papers", "share", "organizations", "leading_organization")
+    shown = ("score", "name", "country", "papers", "share", "organizations", "leading_organization")
     rows = [{"rank": place} | {name: leader[name] for name in shown} for place, leader in enumerate(first, 1)]
     note = (
         "A country earns through its organizations. share is its part of the score of all countries. "

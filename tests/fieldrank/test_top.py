@@ -163,7 +163,7 @@ CAREERS = {
 
 def test_our_people_our_partners_and_countries(cli, dump):
     def column(name, *arguments):
-        return {row.get("name", row.get("country")).split()[-1]: row[name] for row in cli.rows(*arguments)}
+        return {row["name"].split()[-1]: row[name] for row in cli.rows(*arguments)}
 
     cli("run", dump(CAREERS), "--method", "citations")
     ours = {"stays": "active", "stops": "no paper since 2012", "both": "active, names it too"}
@@ -174,11 +174,19 @@ def test_our_people_our_partners_and_countries(cli, dump):
         assert column("status", *authors, "--organization", "utah", "--former") == ours | left
         assert column("active", *authors, "--country", "de") == {"moves": "2010–2020", "both": "2012–2020"}
         assert column("active", *authors, "--country=US", "--started-after=2012") == {"young": "2020"}
-        assert column("score", "top", "organizations", "--country=DE", *recounted) == {"Bonn": 0.5}
+        assert column("score", "top", "organizations", "--country=Germany", *recounted) == {"Bonn": 0.5}
+    cli("field", "create", "early", "--years", ":2012")
+    cli("rank", "--field=early", "--method=citations")
+    assert column("status", "top", "authors", "--field=early", "--organization=utah") == ours
+    assert list(column("score", "top", "authors", "--field=early", "--country=DE")) == ["moves", "both"]
     assert "adds the 1 who have left" in cli("top", "authors", "--organization", "utah").stderr
-    assert column("score", "top", "countries") == {"US": 4.5, "DE": 0.5, "JP": 0}
-    assert column("papers", "top", "countries") == {"US": 5, "DE": 3, "JP": 1}
-    assert column("score", "top", "countries", "--counting", "full") == {"US": 5, "DE": 2, "JP": 0}
+    assert column("score", "top", "countries") == {"States": 4.5, "Germany": 0.5, "Japan": 0}
+    assert column("papers", "top", "countries") == {"States": 5, "Germany": 3, "Japan": 1}
+    assert column("score", "top", "countries", "--counting", "full") == {
+        "States": 5,
+        "Germany": 2,
+        "Japan": 0,
+    }
     assert "two-letter" in cli("top", "authors", "--country", "Atlantis", fails=True).stderr
     assert "authors only" in cli("top", "venues", "--started-after", "2000", fails=True).stderr
 
