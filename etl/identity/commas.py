@@ -23,7 +23,7 @@ def rejoined(parts: Sequence[str]) -> list[str]:
             and (" and " in part or "&" in part)
             and (first := _list_start(joined)) is not None
         ):
-            joined[first:] = [" ".join(joined[first:])]
+            joined[first:] = [",".join(joined[first:])]
     return joined
 
 
@@ -48,7 +48,7 @@ def _list_start(parts: list[str]) -> int | None:
             is_list = "ministry" in pieces[0].words or (
                 "S" in listed and (kinds[-1] == "S" or "U" not in kinds)
             )
-            return at if is_list and not re.match("[PN]+U", kinds) else None
+            return at if is_list and not re.match("[PN]+U[^o]", kinds) else None
         if not _is_item(kinds):
             break
         listed += kinds

@@ -5,8 +5,12 @@ import re
 from fieldrank.etl.identity.phrases import Phrase
 from fieldrank.etl.identity.words import ORDINALS
 
-_SIGN = re.compile(r"\b(?:hospital|infirmary|hospice|polyclinic|nhs|medical center|center medical)\b")
-_starts_name = re.compile(r"hospital\b|.* hospital$|infirmary|hospice|polyclinic|nhs|university$").match
+_SIGN = re.compile(
+    r"\b(?:hospital|infirmary|hospice|polyclinic|misericordia|nhs|medical center|center medical)\b"
+)
+_starts_name = re.compile(
+    r"hospital\b|.* hospital$|infirmary|hospice|polyclinic|misericordia|nhs|university$"
+).match
 _has_unit = re.compile("D|[IL]o").search
 _goes_on = re.compile(r"[^DA9]*").match
 

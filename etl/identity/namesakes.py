@@ -22,10 +22,10 @@ _SHARE, _STRINGS = 0.15, 25
 """A second place with this share of the mentions, or a second country with so many strings, is no slip."""
 _HOME_SHARE = 2 / 3
 _NEAR_KILOMETRES, _CAMPUS_KILOMETRES = 25, 45
-_WITH_SEPARATE_CAMPUSES = frozenset({"US", "IN", "IR"})
+_WITH_SEPARATE_CAMPUSES = frozenset({"US", "IN", "IR", "PK", "PH"})
 """Elsewhere a university's name is its own in the whole country, and its campuses are one institution."""
 _says_local = re.compile(
-    r"\b(?:hospital|infirmary|hospice|polyclinic|clinic|college|medical-center|museum)\b"
+    r"\b(?:hospital|infirmary|hospice|polyclinic|misericordia|clinic|college|medical-center|museum)\b"
 ).search
 _WORLDWIDE = frozenset({"world", "international", "european", "nations"})
 

@@ -75,6 +75,13 @@ def _at(where: Whereabouts, key: str, label: str, rank: int, **more: Any) -> Nam
 
 def _naming(address: list[Piece], at: int, where: Whereabouts, unit: str) -> Naming | None:
     piece, after = address[at], address[at + 1 :]
+    # In China, every city has its Center for Disease Control and Prevention.
+    is_a_citys = (
+        where.country == "CN" and where.town and piece.rank == Rank.UNIT and piece.key.endswith("center")
+    )
+    if piece.is_national and is_a_citys:
+        label = f"{piece.label}, {where.label}"
+        return _at(where, key_of(label), label, piece.rank)
     if piece.is_national:
         return _at(where, piece.key, piece.label, piece.rank, is_national=True, unit=unit)
     entry, key = piece.known, piece.key

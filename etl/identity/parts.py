@@ -155,6 +155,8 @@ def _rank(phrase: Phrase, first: int, head: int, last: int) -> Rank:
         return Rank.NONE
     if (len(name) > 2 and "national" in phrase.words[first:last]) or (kind == "I" and has_proper(before)):
         return Rank.INSTITUTE
+    if len(name) > 2 and phrase.words[first] == "federal" and kind == "I":
+        return Rank.INSTITUTE
     if len(name) > 1 and phrase.words[head] in agencies.AGENCIES:
         return Rank.INSTITUTE
     if kind == "L" and not has_proper(before):
@@ -206,7 +208,8 @@ def _agency(piece: Piece, phrase: Phrase, start: int, stop: int, end: int) -> Pi
     if agencies.is_all_public(phrase, start, stop):
         piece.needs_place = True
         return _named(piece, phrase, Rank.NONE, start, stop)
-    if words[-1] in ("office", "board") and phrase.kinds[start] == "P":
+    rest = stop - len(phrase.kinds[start:stop].lstrip("PN"))
+    if rest > start and (words[-1] in ("office", "board") or agencies.is_all_public(phrase, rest, stop)):
         return _named(piece, phrase, Rank.UNIT, start, stop)
     return None
 

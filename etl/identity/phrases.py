@@ -181,6 +181,8 @@ class Phrase:
 
     def _leads_in(self, at: int, start: int) -> bool:
         word = self.words[at]
+        if word == "the" and at > start and self.kinds[start:at] == "P&":
+            return False
         return word in ("at", "with", "from") or (
             word == "the" and (at == start or self.words[at - 1] == "from" or self.tokens[at] == "The")
         )

@@ -41,7 +41,7 @@ _DIRECTIONS = {"n": "north", "no": "north", "s": "south", "so": "south", "e": "e
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 ORDINALS = {str(number): word for number, word in enumerate(_ORDINALS, 1)}
 _NATURAL = frozenset({"resources", "history", "science", "conservation"})
-_DEPEND_ON_CONTEXT = frozenset({*_NUMERALS, *_DIRECTIONS, *ORDINALS, "nat", "cent", "clinic"})
+_DEPEND_ON_CONTEXT = frozenset({*_NUMERALS, *_DIRECTIONS, *ORDINALS, "nat", "cent", "clinic", "street"})
 # These codes of states are also common codes of countries, or of an Australian state.
 _AMBIGUOUS_CODES = frozenset({"ca", "de", "in", "il", "co", "wa", "ar", "id", "nl", "sk", "nt", "georgia"})
 
@@ -146,6 +146,8 @@ def _in_context(tokens: Sequence[str], words: tuple[str, ...], kinds: str, at: i
         return word, "o"
     if word == "clinic" and len(tokens[at]) == 4 and after in ("S", "M", "L"):
         return word, "S"
+    if word == "street" and "hospital" in words[at:]:
+        return "st", "P"
     if word == "nat":
         is_natural = not _NATURAL.isdisjoint(words[at + 1 : at + 2])
         return ("natural", "S") if is_natural else ("national", "M")
@@ -192,7 +194,10 @@ def name_key(words: Sequence[str], kinds: str) -> str:
 def _in_order(*meanings: str) -> str:
     words = set(" ".join(meanings).split())
     if "hospital" in words:
-        words.discard("center")
+        # A Centre Hospitalier is a hospital, and a CHRU is a CHU.
+        words -= {"center", "regional"} if "university" in words else {"center"}
+    if "veterans" in words and "center" in words:
+        words -= {"department", "affairs", "administration"}
     return "-".join((*sorted(words - _HEADS), *sorted(words & _HEADS)))
 
 
