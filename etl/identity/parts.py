@@ -59,10 +59,11 @@ class Piece(msgspec.Struct, gc=False, eq=False):
 
 
 _ASIAN_NAME = re.compile(r"\w{2,12}?(?:大学|大學|대학교|科学院)")
-_is_plain_department = re.compile("[SMo&]*D[SMo&]*").fullmatch
+_is_department = re.compile("[SMo&]*D[SMPNo&]*").fullmatch
+_is_address = re.compile("[PNAo9]+").fullmatch
 _is_no_name = re.compile("[DARUI]").search
 _PUBLIC_BODIES = agencies.MINISTRIES | agencies.OFFICES
-_PUBLIC_SIGNS = agencies.MINISTRIES | agencies.PUBLIC_MATTERS | agencies.NATIONAL
+_PUBLIC_SIGNS = agencies.MINISTRIES | agencies.PUBLIC_MATTERS | agencies.NATIONAL | {"office"}
 
 
 @lru_cache(maxsize=1 << 18)
@@ -71,8 +72,14 @@ def read_part(part: str) -> tuple[Piece, ...]:
     if not part.isascii() and (asian := _ASIAN_NAME.search(part)):
         return (Piece((), rank=Rank.UNIVERSITY, key=asian[0], label=asian[0]),)
     phrase = Phrase(part.strip())
-    if _is_plain_department(phrase.kinds) and _PUBLIC_SIGNS.isdisjoint(phrase.words):
-        return (Piece(phrase.words, phrase.kinds),)
+    words, kinds = phrase.words, phrase.kinds
+    # Most parts are a department, a street or a town, which need few of the rules.
+    if words and not phrase.may_name() and not phrase.may_end_in_region():
+        if _is_department(kinds) and _PUBLIC_SIGNS.isdisjoint(words):
+            return (Piece(words, kinds),)
+        if _is_address(kinds):
+            piece = Piece(words, kinds, town=phrase.town(0, len(words), len(words)))
+            return (_without_head_word(piece, phrase, 0, len(kinds.rstrip("9"))),)
     if "&" not in phrase.kinds:
         return (_piece(phrase, 0, len(phrase.tokens)),) if phrase.tokens else ()
     pieces, start = [], 0
@@ -92,10 +99,11 @@ def _piece(phrase: Phrase, start: int, end: int) -> Piece:
         piece.town = phrase.town(start, stop, end)
     if stop == start:
         return piece
-    if "9" not in kinds and (entry := phrase.known(start, end)):
+    may_name = head is not None or phrase.may_name()
+    if may_name and "9" not in kinds and (entry := phrase.known(start, end)):
         piece.country = piece.state_country = piece.state = ""
         return _known(piece, phrase, entry, start, end)
-    if (head is None or phrase.kinds[head] != "U") and (brand := phrase.find_brand(start, stop)):
+    if may_name and (head is None or phrase.kinds[head] != "U") and (brand := phrase.find_brand(start, stop)):
         return _known(piece, phrase, *brand)
     if head is None or piece.town:
         agency = _agency(piece, phrase, start, stop, end) if "D" in kinds or "S" in kinds else None

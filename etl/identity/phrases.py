@@ -4,6 +4,7 @@ Positions count tokens, and the patterns run over the kinds that `etl.identity.w
 """
 
 import re
+from itertools import islice
 
 from fieldrank.etl.identity.known import BRANDS, CAMPUS_WORDS, KNOWN_KEYS, Known, known_name
 from fieldrank.etl.identity.towns import town_numbers
@@ -48,7 +49,8 @@ class Phrase:
         text = join_initials(part)
         self.plain = unaccented(text)
         self.text = text if len(text) == len(self.plain) else self.plain
-        self.tokens = TOKEN.findall(self.plain)[:LONGEST_PHRASE]
+        is_simple = text.isascii() and text.replace(" ", "").isalpha()
+        self.tokens = (text.split() if is_simple else TOKEN.findall(self.plain))[:LONGEST_PHRASE]
         self.words, self.kinds = words_of(self.tokens)
         self.keys: dict[tuple[int, int], str] = {}
         if len(self.tokens) > 1 and self.words[0] == "u" and self.words not in COUNTRIES:
@@ -63,8 +65,16 @@ class Phrase:
         """The words as they were written."""
         if (start, end) == (0, len(self.tokens)) and self.text[0].isalnum() and self.text[-1].isalnum():
             return " ".join(self.text.split())
-        spans = [token.span() for token in TOKEN.finditer(self.plain)]
+        spans = [token.span() for token in islice(TOKEN.finditer(self.plain), end)]
         return " ".join(self.text[spans[start][0] : spans[end - 1][1]].split())
+
+    def may_name(self) -> bool:
+        """Whether it has a head word or a known name's first word."""
+        return bool(_has_head(self.kinds)) or not _BRAND_STARTS.isdisjoint(self.words)
+
+    def may_end_in_region(self) -> bool:
+        last = len(self.kinds.rstrip("9")) - 1
+        return last >= 0 and self.words[last] in _REGION_ENDS
 
     def is_terse(self) -> bool:
         """Whether words are shortened without full stops, and `of` and `the` left out."""
@@ -129,8 +139,10 @@ class Phrase:
                 continue
             if self.words[end - 1] not in _REGION_ENDS:
                 break
-            at = next((at for at in range(max(start, end - 5), end) if self.words[at:end] in _REGIONS), None)
-            if at is None:
+            for at in range(max(start, end - 5), end):
+                if self.words[at:end] in _REGIONS:
+                    break
+            else:
                 break
             before = self.kinds[start:at]
             # Streets are named after countries, as is Avenida Brasil 120.

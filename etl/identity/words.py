@@ -24,12 +24,12 @@ TOKEN = re.compile(
 )
 _DOTTED = re.compile(r"\b[A-Z](?:\. ?[A-Z]\b)+\.?")
 _AMPERSAND = re.compile(r"\b(A|AT|R) ?(?:&|and) ?([MTDF])\b")
-_SUBJECT_ENDING = re.compile(r".{3}(?:ics|istry|graphy|iatry|ation|ations)$")
 _OLOGY = re.compile(r"(?<=..)olo(?:g(?:y|i[ea]?|ic(?:al|[ao]s?)?|iques?|ische?s?|ii)|ji)$")
-_HOSPITAL_ENDING = re.compile(
-    r"(.*?)(?:krankenhaus|ziekenhuis|sjukhus(?:et)?|sykehus(?:et)?|sygehus|h?o?spital(?:et)?|klinikum)"
+_HOSPITAL_ENDINGS = (
+    *("krankenhaus", "klinikum", "ziekenhuis", "sjukhus", "sjukhuset", "sykehus", "sykehuset", "sygehus"),
+    *("hospital", "hospitalet", "spital"),
 )
-_STREET_ENDING = re.compile(r".{3}(?:strasse|str|weg|laan|straat|gatan|vej|gasse|allee)$")
+_STREET_ENDINGS = ("strasse", "str", "weg", "laan", "straat", "gatan", "vej", "gasse", "allee")
 _POSTAL_CODE = re.compile(r"\d|[a-z]+\d\d|[a-z]{1,2}\d[a-z]?$")
 _OFTEN_MISTYPED = ("university", "institute", "technology", "laboratory", "department", "engineering")
 _HEADS = frozenset(
@@ -91,12 +91,10 @@ def meaning(token: str) -> tuple[str, str]:
     word = word.replace("&", "")
     if len(word) == 3 and word[0] in ORDINALS and word[1:].isalpha():
         return word[0], "9"
-    if _POSTAL_CODE.match(word):
+    if not word.isalpha() and _POSTAL_CODE.match(word):
         return word.removeprefix("0") if len(word) == 2 else word, "9"
     if len(word) == 1:
         return word, "o"
-    if _STREET_ENDING.match(word):
-        return word, "A"
     for length in range(min(len(word), 20) if word[:4] in _STEM_STARTS else 0, 3, -1):
         if found := _VOCABULARY.get(word[:length] + "*"):
             return found
@@ -106,11 +104,12 @@ def meaning(token: str) -> tuple[str, str]:
         and (near := process.extractOne(word, _OFTEN_MISTYPED, scorer=OSA.distance, score_cutoff=1))
     ):
         return _VOCABULARY[near[0]]
-    if "olo" in word and (ending := _OLOGY.search(word)):
-        return word[: ending.start()] + "ology", "S"
-    if len(word) > 7 and (compound := _HOSPITAL_ENDING.fullmatch(word)):
-        return f"{compound[1]} hospital".strip(), "I"
-    return word, "S" if _SUBJECT_ENDING.match(word) else "P"
+    if "olo" in word and (subject := _OLOGY.search(word)):
+        return word[: subject.start()] + "ology", "S"
+    if word.endswith(_HOSPITAL_ENDINGS):
+        ending = next(each for each in _HOSPITAL_ENDINGS if word.endswith(each))
+        return f"{word.removesuffix(ending)} hospital".strip(), "I"
+    return word, "A" if word[3:].endswith(_STREET_ENDINGS) else "P"
 
 
 def join_initials(text: str) -> str:
