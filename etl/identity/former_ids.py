@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fieldrank.etl.identity.known import id_of
-from fieldrank.etl.identity.words import tokens_of, words_of
+from fieldrank.etl.identity.words import ABBREVIATIONS, meaning, tokens_of, words_of
 from fieldrank.etl.names import fold
 
 _MADE_OF_A_NAME = re.compile(r"([a-z\d]+(?:-[a-z\d]{3,})*)(-[a-z]{2})?")
@@ -29,17 +29,13 @@ def id_finder(namings: pa.Table, ids: Container[str]) -> Callable[[str], str]:
 
 
 def _is_made_of(id: str, name: str) -> bool:
-    """Whether the id is the name's words, each as it is written or as it is meant, in any order."""
+    """Whether the id is the name's words, each as it is written, meant or shortened, in any order."""
     tokens = tokens_of(name)
     words, kinds = words_of(tokens)
-    forms = [
-        (fold(token), word)
-        for token, word, kind in zip(tokens, words, kinds, strict=True)
-        if kind not in "o&C"
-    ]
-    for written, meant in sorted(forms, key=lambda pair: -len(pair[1])):
-        form = next((it for it in sorted((written, meant), key=len, reverse=True) if it in id), None)
-        if form is None:
-            return False
-        id = id.replace(form, "-", 1)
+    for token, word, kind in sorted(zip(tokens, words, kinds, strict=True), key=lambda it: -len(it[1])):
+        if kind not in "o&C":
+            short = (each for each in ABBREVIATIONS if meaning(each)[0] == word)
+            if not (forms := [form for form in (fold(token), word, *short) if form in id]):
+                return False
+            id = id.replace(max(forms, key=len), "-", 1)
     return not id.strip("-")

@@ -12,6 +12,7 @@ _SHORT_WORDS = {
     **{"n": "North", "no": "Northern", "s": "South", "so": "Southern", "e": "East", "w": "West"},
     **{"nat": "", "cent": ""},
 }
+_BEFORE_UNIVERSITY = {"tech": "Technical", "technol": "Technological"}
 _BEFORE_SCIENCES = frozenset(
     {"academy", "medical", "agriculture", "applied", "life", "health", "social", "natural"}
 )
@@ -70,8 +71,8 @@ def _spelled(tokens: list[str], words: tuple[str, ...], kinds: str, at: int, is_
         return _SHORT_WORDS[short] or words[at].title()
     if short == "sci" and at and words[at - 1] in _BEFORE_SCIENCES and at == len(tokens) - 1:
         return "Sciences"
-    if short == "tech" and words[at + 1 : at + 2] == ("university",) and words[:at] not in STATES:
-        return "Technical"
+    if short in _BEFORE_UNIVERSITY and kinds[at + 1 : at + 2] == "U" and words[:at] not in STATES:
+        return _BEFORE_UNIVERSITY[short]
     if forms := ABBREVIATIONS.get(short):
         return forms[0] if re.match("[SMUILD]|&[SP]*[UILD]", kinds[at + 1 :]) else forms[-1]
     if not is_one_case:

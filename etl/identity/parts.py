@@ -243,7 +243,7 @@ def _without_head_word(piece: Piece, phrase: Phrase, start: int, end: int) -> Pi
         or (phrase.words[start] == "service" and kinds[1:2] == "o")
     ):
         return piece
-    first = end - len(kinds.lstrip("9o"))
+    first = end - len(kinds.lstrip("9o&"))
     key, piece.label = phrase.key(first, end), phrase.label(first, end)
     piece.place = "" if "S" in kinds else key.partition("-")[0]
     # A footnote's number may stand before a company, and Ciudad Universitaria is a district.

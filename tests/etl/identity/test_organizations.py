@@ -212,6 +212,7 @@ def test_a_correction_finds_an_id_that_other_word_lists_made():
     strings = ["Ash Hygiene Institute", "Elm Univ Trop Med", "Oak Inc"]
     merges = [("merge", "ashhygiene-institute", "oak"), ("merge", "oak", "elmtrop-medical-university")]
     assert resolve(*strings, corrections=merges) == [["Elm University of Tropical Medicine"]] * 3
+    assert resolve("UCSD", corrections=[("rename", "califsandiego-university", "Ours")]) == [["Ours"]]
 
 
 def test_every_known_name_resolves_to_itself():
