@@ -19,15 +19,27 @@ from fieldrank.loading import building, intake
 from fieldrank.loading.drafts import Draft
 from fieldrank.workspace import Workspace
 
+Alter = Callable[[list[Row]], list[Row]]
+"""Changes the records of each shard after they are read."""
+
 
 @contextmanager
-def linked(
-    paths: Sequence[Path], alter: Callable[[list[Row]], list[Row]] | None = None
-) -> Iterator[DuckDBPyConnection]:
-    """The tables `records`, `members` and `links`, as `etl.resolve` describes them.
+def linked(paths: Sequence[Path], alter: Alter | None = None) -> Iterator[DuckDBPyConnection]:
+    """The tables `records`, `members` and `links`, as `etl.resolve` describes them."""
+    with taken(paths, alter) as tables:
+        members.find_members(tables, Corrections())
+        tables.execute("""
+            CREATE VIEW relinked_members AS FROM members;
+            CREATE VIEW relinked_records AS
+            FROM records JOIN (SELECT sequence, key, place, node FROM members) USING (sequence)
+        """)
+        citations.resolve_references(tables)
+        yield tables
 
-    `alter` changes the records of each shard after they are read.
-    """
+
+@contextmanager
+def taken(paths: Sequence[Path], alter: Alter | None = None) -> Iterator[DuckDBPyConnection]:
+    """What `etl.resolve.steps` start from."""
     with TemporaryDirectory() as name:
         folder = Path(name)
         staged = stage(paths, folder / "staged")
@@ -41,11 +53,4 @@ def linked(
             intake.take_citations(tables, draft)
             tables.execute("DROP TABLE heads")
             building.prepare(tables, draft)
-            members.find_members(tables, Corrections())
-            tables.execute("""
-                CREATE VIEW relinked_members AS FROM members;
-                CREATE VIEW relinked_records AS
-                FROM records JOIN (SELECT sequence, key, place, node FROM members) USING (sequence)
-            """)
-            citations.resolve_references(tables)
             yield tables

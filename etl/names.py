@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 from anyascii import anyascii
@@ -41,6 +40,17 @@ _PLACEHOLDER = re.compile(
     r"various|authors?|editors?|editorial|staff|others|none|null|undefined|et al|et alii|n a|n n|na na|"
     r"no (?:authors?|name)(?: name)?(?: listed| given| available)?|not (?:available|given|specified)|"
     r"佚名|匿名)(?: |$))+\d*"
+)
+_ASIDE = re.compile(r"\(.*?\)|(?<=\s)[\"“‘'].+?[\"”’'](?=\s)")
+"""A nickname within a name."""
+_PLAIN = re.compile(r"[A-Z](?:[a-z]+|\.)(?: [A-Z]\.)* [A-Z][a-z]{2,}")
+"""Most names are like `Ann B. Ash`, and are read five times as fast by taking them apart at the spaces."""
+_NOT_ONLY_NAMES = (
+    _GROUP_WORDS
+    | _GROUP_WORDS_OR_SURNAMES
+    | _TITLES
+    | frozenset(re.findall("[a-z]{2,}", _PLACEHOLDER.pattern)) - {"an", "na", "al"}
+    | {"author", "editor"}
 )
 
 
@@ -91,10 +101,32 @@ def person_key(name: str | None) -> str:
     return key_and_given_name(name)[0]
 
 
-def name_keys(names: Iterable[str]) -> tuple[list[str | None], list[str | None]]:
-    """Each name's `person_key`, and that with its first given name. None stands for one that it lacks."""
-    parts = list(map(key_and_given_name, names))
-    return [key or None for key, _ in parts], [f"{key} {given}" if given else None for key, given in parts]
+def name_words(name: str) -> list[str]:
+    """A person's given names and then family names, folded. A group and a placeholder have none.
+
+    Each initial is a word, and a hyphen stays within the first.
+    """
+    if _PLAIN.fullmatch(name):
+        words = name.lower().replace(".", "").split()
+        if _NOT_ONLY_NAMES.isdisjoint(words):
+            return words
+    name = _without_suffix(name)
+    folded = fold(name)
+    if _PLACEHOLDER.fullmatch(folded) or _is_group(name, folded.split()):
+        return []
+    family, given = _family_and_given(_ASIDE.sub(" ", name).strip() or name)
+    words: list[str] = []
+    for word in given.split():
+        if _are_initials(word, all_capitals=name.isupper()):
+            words += fold(word).replace(" ", "")
+        elif (folded := fold(word)) and folded not in _TITLES:
+            words += folded.split() if words or "." in word else [folded.replace(" ", "-")]
+    return words + fold(family).split()
+
+
+def family_key(word: str) -> str:
+    """`muller` for `mueller`."""
+    return _UMLAUT.sub("", word)
 
 
 def may_be_one_person(name: str | None, other: str | None) -> bool:
@@ -125,7 +157,7 @@ def key_and_given_name(name: str | None) -> tuple[str, str]:
     ]
     if not family_words:
         return " ".join(folded for _, folded in given_words), ""
-    family = _UMLAUT.sub("", family_words[-1])
+    family = family_key(family_words[-1])
     if not given_words:
         return family, ""
     word, first = given_words[0]

@@ -100,6 +100,7 @@ AUTHOR = Node(
         "name": _TEXT,
         "orcid": _TEXT,
         "organization": _DERIVED_TEXT,
+        "ids": Property("string[]", origin="bookkeeping"),
     },
     indexed=("id", "name"),
 )

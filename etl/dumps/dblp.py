@@ -55,7 +55,10 @@ def read(shard: Shard, source: str) -> Iterator[Record]:
     data = shard.data = _ENTITY.sub(lambda entity: _CHARACTERS.get(entity[1], entity[0]), shard.data)
     starts = [(found.start(), found[1]) for found in _START.finditer(data)]
     for (start, tag), (end, _) in pairwise([*starts, (len(data), b"")]):
-        if tag in _PEOPLE:
+        # A home page is kept only where it says that several names are one person's.
+        if tag in _PEOPLE and (
+            data.count(b"<author", start, end) < 2 or data.find(b'"homepages/', start, end) < 0
+        ):
             continue
         text, closing, _ = data[start:end].partition(b"</%b>" % tag)
         try:

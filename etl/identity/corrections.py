@@ -29,12 +29,11 @@ class Correction:
             raise ValueError("drop takes nothing in the column `to`")
         if self.kind == "paper" and self.action not in ("merge", "split"):
             raise ValueError("a paper can be merged or split. To rename or drop one, change it in the graph")
-        if (self.action, self.kind) != ("split", "paper") and self.action != "drop" and not self.to.strip():
+        may_lack_to = self.action == "drop" or (self.action == "split" and self.kind in ("paper", "author"))
+        if not (may_lack_to or self.to.strip()):
             raise ValueError(f"{self.action} needs a name or an id in the column `to`")
-        if ((self.kind, self.action) == ("author", "split")) != bool(self.paper):
-            raise ValueError(
-                "the split of an author, and nothing else, needs a paper's id in the column `paper`"
-            )
+        if self.paper and (self.kind, self.action) != ("author", "split"):
+            raise ValueError("only the split of an author takes a paper's id in the column `paper`")
         return self
 
 

@@ -1,20 +1,18 @@
 """Who wrote each paper, and for which organizations."""
 
-from dataclasses import replace
-
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from fieldrank.etl.identity.authors import AUTHOR_KEY, join_authors
 from fieldrank.etl.identity.corrections import Corrections
-from fieldrank.etl.resolve import edits
+from fieldrank.etl.resolve import edits, people
 from fieldrank.etl.resolve.careers import with_careers
-from fieldrank.etl.resolve.database import count, differing, number_nodes, table_of, view_now
+from fieldrank.etl.resolve.database import count, number_nodes, view_now
 from fieldrank.etl.resolve.institutions import NAME, NO_ID
 
-_IS_CORRECTED = " OR ".join(
-    f"{text} IN (FROM corrected)" for text in ("key", "name", "key[strpos(key, ':') + 1:]")
-)
+_HAS_NO_ID = "lower(trim(coalesce(author_id, ''))) IN ('', 'null', 'none', 'nan')"
+_IS_NAME = """source <> 'dblp' AND NOT regexp_matches(author_id, '\\d') AND (
+    author_id = name OR contains(author_id, ' ') OR source NOT IN ('aminer', 'mag', 'openalex', 's2')
+)"""
+"""Whether a reader has put the name where its source gives no id. Only dblp tells namesakes apart."""
 
 
 def list_authorships(tables: DuckDBPyConnection) -> None:
@@ -22,14 +20,18 @@ def list_authorships(tables: DuckDBPyConnection) -> None:
     # Records hold no control characters, so a list can travel as one string, which is far cheaper.
     tables.execute(f"""
         CREATE TABLE fresh_authorships AS
-        SELECT node, position::INTEGER AS position, {AUTHOR_KEY} AS key, name, orcid,
+        SELECT node, position::INTEGER AS position, name, hash(name) AS naming,
+            orcid, NOT ({_HAS_NO_ID} OR coalesce({_IS_NAME}, false)) AS is_id,
+            if({_HAS_NO_ID}, own_place, source || ':' || author_id) AS key,
+            if(is_id OR {_HAS_NO_ID}, NULL, own_place) AS place, hash(coalesce(place, key)) AS signer,
             nullif(array_to_string([a.name FOR a IN affiliations], chr(31)), '') AS places,
             if(list_count([a.id FOR a IN affiliations]) > 0,
                 array_to_string([coalesce(a.id, '{NO_ID}') FOR a IN affiliations], chr(31)),
                 NULL) AS place_ids,
             if(places IS NULL, NULL, hash(places || chr(30) || coalesce(place_ids, ''))) AS spelling
         FROM (
-            SELECT node, position, source, paper_id, author.id AS author_id, author.name, author.orcid,
+            SELECT node, position, source, source || ':' || paper_id || '#' || position AS own_place,
+                author.id AS author_id, author.name, author.orcid,
                 author.affiliations
             FROM (
                 SELECT node, authors_source AS source, authors_id AS paper_id,
@@ -43,13 +45,13 @@ def list_authorships(tables: DuckDBPyConnection) -> None:
     view_now(tables, "authorships")
 
 
-def resolve_authors(tables: DuckDBPyConnection, corrections: Corrections) -> None:
+def resolve_authors(tables: DuckDBPyConnection, corrections: Corrections, *, as_stored: bool) -> None:
     """Makes `signed`, each authorship with its author's key, `due_WROTE`, and `known_Author`."""
-    _join(tables, _with_papers_own_keys(tables, corrections))
+    people.join_people(tables, corrections, as_stored=as_stored)
     tables.execute("""
         CREATE VIEW signed AS
-        SELECT now_authorships.*, if(joins.key IS NULL, key, joined) AS author, given_name
-        FROM now_authorships LEFT JOIN all_joins joins USING (node, key);
+        SELECT now_authorships.*, if(joins.node IS NULL, key, joined) AS author, given_name
+        FROM now_authorships LEFT JOIN all_joins joins USING (node, position);
         CREATE TABLE due_WROTE AS FROM touched UNION FROM due_author_joins
         UNION SELECT node FROM old_authorships SEMI JOIN due_affiliations USING (spelling);
         CREATE VIEW due_AFFILIATED_WITH AS FROM due_WROTE;
@@ -61,52 +63,27 @@ def resolve_authors(tables: DuckDBPyConnection, corrections: Corrections) -> Non
         UNION SELECT other FROM edits WHERE target = 'WROTE';
         CREATE TABLE due_Author AS SELECT node FROM old_Author SEMI JOIN due_authors USING (key)
     """)
+    is_spelled = "true" if as_stored else r"NOT regexp_matches(name, '^\p{Lu}[. -]')"
     named = f"""
-        SELECT key, orcid, {NAME} FROM (
+        SELECT key, orcid, ids, {NAME} FROM (
             SELECT author AS key, min(orcid) AS orcid,
-                coalesce(min(given_name), arg_max(name, (uses, length(name), name))) AS name
+                coalesce(min(given_name), arg_max(name, ({is_spelled}, uses, length(name), name))) AS name
             FROM (
                 SELECT author, name, given_name, orcid, count(*) AS uses
                 FROM signed SEMI JOIN due_authors ON author = due_authors.key GROUP BY ALL
             ) GROUP BY author
-        )
+        ) LEFT JOIN (
+            SELECT joined AS key, list_sort(list(DISTINCT own.key)) AS ids
+            FROM now_authorships own JOIN (FROM all_joins SEMI JOIN due_authors ON joined = due_authors.key)
+                USING (node, position)
+            WHERE own.key <> joined AND (is_id OR place IS NOT NULL) GROUP BY joined
+        ) USING (key)
     """
     rows = f"""
         SELECT *, key[strpos(key, ':') + 1:] AS id
         FROM ({edits.with_made_nodes("Author", named, "key")}) SEMI JOIN due_authors USING (key)
     """
     number_nodes(tables, "known_Author", rows, "(FROM old_Author SEMI JOIN due_Author USING (node))", "key")
-
-
-def _with_papers_own_keys(tables: DuckDBPyConnection, corrections: Corrections) -> Corrections:
-    """A correction may name a paper by an id that has since become an alias."""
-    if not (named := [row.paper for row in corrections.rows if row.paper]):
-        return corrections
-    aliases = """
-        SELECT unnest([alias.key, alias.id]), leaders.key FROM members alias JOIN leaders USING (node)
-        WHERE place > 1 AND (list_contains($1, alias.key) OR list_contains($1, alias.id))
-    """
-    own = dict(tables.execute(aliases, [named]).fetchall())
-    return Corrections(tuple(replace(row, paper=own.get(row.paper, row.paper)) for row in corrections.rows))
-
-
-def _join(tables: DuckDBPyConnection, corrections: Corrections) -> None:
-    names = corrections.author_names()
-    table_of(tables, "corrected", pa.table({"text": pa.array(names, pa.string())}))
-    candidates = tables.sql(f"""
-        SELECT authorships.key, name, orcid, leaders.key AS paper FROM now_authorships authorships SEMI JOIN (
-            SELECT key FROM now_authorships WHERE orcid IS NOT NULL {f"OR {_IS_CORRECTED}" if names else ""}
-        ) USING (key) JOIN leaders USING (node)
-    """)
-    table_of(tables, "joins_by_key", join_authors(candidates.to_arrow_table(), corrections))
-    tables.execute(f"""
-        CREATE TABLE all_joins AS
-        SELECT DISTINCT node, joins.key, joined, name AS given_name
-        FROM leaders JOIN joins_by_key joins ON leaders.key = joins.paper;
-        CREATE TABLE due_author_joins AS
-        SELECT DISTINCT node FROM {differing("FROM all_joins", "FROM old_author_joins")};
-        CREATE VIEW new_author_joins AS FROM all_joins SEMI JOIN due_author_joins USING (node)
-    """)
 
 
 def build_credits(tables: DuckDBPyConnection) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from fieldrank.etl.resolve import edits
+from fieldrank.etl.resolve import edits, papers
 from fieldrank.etl.resolve.bylines import bylines
 from fieldrank.etl.resolve.database import aggregate, count, differing
 from fieldrank.etl.resolve.inputs import READING
@@ -18,21 +18,16 @@ Weigh = Callable[[tuple[np.ndarray, ...], np.ndarray, np.ndarray], tuple[np.ndar
 
 
 def find_due_citations(tables: DuckDBPyConnection) -> None:
-    """Makes `due_CITES`: the papers that change, cite one whose id or authors change, or await a new one."""
+    """Makes `due_CITES`: the papers that change, cite one whose id changes, or await a new one."""
     if not count(tables, "old_Paper ANTI JOIN touched USING (node)"):
-        tables.execute("CREATE VIEW due_CITES AS FROM touched")
+        tables.execute("CREATE TABLE due_CITES AS FROM touched")
         return
-    authors = "SELECT node, other, name, orcid FROM"
     # Any change may give such an id to a paper, or to a second one.
     by_any_source = "((contains({0}, ':doi:') OR contains({0}, ':pmid:')) AND EXISTS (FROM touched))".format
     tables.execute(f"""
-        CREATE TABLE other_authors AS SELECT DISTINCT node
-        FROM {differing(f"{authors} new_WROTE", f"{authors} old_WROTE SEMI JOIN due_WROTE USING (node)")}
-        UNION SELECT node FROM new_authorships WHERE key IS NULL;
         CREATE TABLE arrived AS SELECT key FROM members SEMI JOIN regrouped USING (node);
-        CREATE TABLE due_CITES AS FROM touched UNION FROM other_authors
-        UNION SELECT old_CITES.node FROM old_CITES SEMI JOIN (FROM regrouped UNION FROM other_authors) changed
-            ON changed.node = other
+        CREATE TABLE due_CITES AS FROM touched
+        UNION SELECT old_CITES.node FROM old_CITES SEMI JOIN regrouped ON regrouped.node = other
         UNION SELECT node FROM (SELECT node, unnest(pending) AS key FROM old_Paper)
         WHERE key IN (FROM arrived) OR {by_any_source("key")}
         UNION SELECT node FROM old_CITES WHERE {by_any_source("reference")}
@@ -43,14 +38,33 @@ def find_due_citations(tables: DuckDBPyConnection) -> None:
     """)
 
 
-def link_citations(tables: DuckDBPyConnection, weigh: Weigh) -> None:
-    """Makes `CITES`, `pending_lists` and `reference_counts` for the papers of the view `relinked`.
+def add_those_of_other_authors(tables: DuckDBPyConnection) -> bool:
+    """The papers whose authors change are due too, and their citers. Returns whether that adds any."""
+    if not count(tables, "old_Paper ANTI JOIN due_CITES USING (node)"):
+        return False
+    authors = "SELECT node, other, name FROM"
+    before = count(tables, "due_CITES")
+    tables.execute(f"""
+        CREATE TABLE other_authors AS SELECT DISTINCT node
+        FROM {differing(f"{authors} new_WROTE", f"{authors} old_WROTE SEMI JOIN due_WROTE USING (node)")}
+        UNION SELECT node FROM new_authorships WHERE key IS NULL;
+        INSERT INTO due_CITES (
+            FROM other_authors
+            UNION SELECT old_CITES.node FROM old_CITES SEMI JOIN other_authors changed ON changed.node = other
+        ) EXCEPT FROM due_CITES
+    """)
+    return count(tables, "due_CITES") > before
+
+
+def find_citations(tables: DuckDBPyConnection) -> None:
+    """Makes the view `relinked` of the due papers, their `unweighed` citations, and `now_cited`: all pairs.
 
     A citation that no record lists, but a full text or the user knows, has `listed` false.
     """
+    papers.view_papers(tables, "relinked", "due_CITES")
     resolve_references(tables)
     tables.execute("""
-        CREATE TABLE due_readings AS
+        CREATE OR REPLACE TABLE due_readings AS
         SELECT citing.node, cited.node AS other,
             arg_max(reading, (coalesce(reading ->> 'corrected', '') = 'true', reading)) AS reading
         FROM members cited JOIN (
@@ -69,13 +83,22 @@ def link_citations(tables: DuckDBPyConnection, weigh: Weigh) -> None:
             FROM links WHERE (place > 0 OR reference IS NOT NULL) AND other <> node GROUP BY node, other
         ) FULL JOIN due_readings USING (node, other)
     """
-    citations = tables.sql(f"""
+    tables.execute(f"""
+        CREATE OR REPLACE TABLE unweighed AS
         SELECT node, other, reference, reading, if(place IS NULL, false, NULL) AS listed
-        FROM ({edits.with_link_edits("CITES", known)})
-    """).to_arrow_table()
-    tables.register("unweighed", citations)
-    tables.execute("CREATE TABLE involved AS FROM due_CITES UNION SELECT other FROM unweighed")
-    tables.unregister("unweighed")
+        FROM ({edits.with_link_edits("CITES", known)});
+        CREATE OR REPLACE VIEW now_cited AS
+        SELECT node, other FROM old_CITES ANTI JOIN due_CITES USING (node) UNION ALL SELECT node, other
+            FROM unweighed
+    """)
+
+
+def weigh_citations(tables: DuckDBPyConnection, weigh: Weigh) -> None:
+    """Makes `CITES`, `pending_lists` and `reference_counts` for the due papers."""
+    citations = tables.sql("FROM unweighed").to_arrow_table()
+    tables.execute(
+        "CREATE TABLE involved AS FROM due_CITES UNION SELECT other FROM unweighed; DROP TABLE unweighed"
+    )
     factors, own = weigh(
         bylines(tables, "involved"), citations["node"].to_numpy(), citations["other"].to_numpy()
     )
@@ -116,7 +139,7 @@ def resolve_references(tables: DuckDBPyConnection) -> None:
     )"""
     aggregate(tables, "shipped_lists", "list(id) AS extra", extra, "key")
     tables.execute(f"""
-        CREATE TABLE links AS
+        CREATE OR REPLACE TABLE links AS
         SELECT citing.node, citing.place, cited.node AS other,
             if(cited.place = 0, NULL, source || ':' || id) AS reference,
             if(cited.place = 1, reference, NULL) AS own_key,
@@ -139,7 +162,7 @@ def resolve_references(tables: DuckDBPyConnection) -> None:
 def _resolve_names(tables: DuckDBPyConnection) -> None:
     """A reference that is a DOI or a PubMed id reaches the one paper that has it."""
     tables.execute("""
-        CREATE TABLE answering AS
+        CREATE OR REPLACE TABLE answering AS
         SELECT name, min(node) AS paper FROM (
             SELECT node, unnest(list_append(if(as_cited IS NULL OR records.doi IS NULL, ids,
                 [id FOR id IN ids IF NOT starts_with(id, 'doi:')]), 'doi:' || records.doi)) AS name

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import numpy as np
 import psutil
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -72,7 +73,7 @@ def aggregate(
     slices = count(tables, rows) * weight // _ROWS_IN_A_SLICE + 1
     for number in range(slices):
         tables.execute(f"""
-            {f"INSERT INTO {name}" if number else f"CREATE TABLE {name} AS"}
+            {f"INSERT INTO {name}" if number else f"CREATE OR REPLACE TABLE {name} AS"}
             SELECT {by}, {columns} FROM {rows} WHERE hash({by}) % {slices} = {number} GROUP BY {by}
         """)
 
@@ -103,6 +104,19 @@ def view_now(tables: DuckDBPyConnection, name: str, owner: str = "node") -> None
 def differing(one: str, other: str) -> str:
     """The rows that only one of two queries gives."""
     return f"((({one}) EXCEPT ({other})) UNION ALL (({other}) EXCEPT ({one})))"
+
+
+def components(tables: DuckDBPyConnection, pairs: str, member: str, group: str) -> pa.Table:
+    """Each hash that the query `pairs` gives, as `member`, with the least that it is linked to, as `group`."""
+    ends = np.concatenate(list(tables.sql(pairs).fetchnumpy().values())).astype(np.uint64)
+    members, places = np.unique(ends, return_inverse=True)
+    labels = np.zeros(0, np.int32)
+    if len(members):
+        from scipy.sparse import coo_array, csgraph
+
+        links = coo_array((np.ones(len(places) // 2, bool), places.reshape(2, -1)), (len(members),) * 2)
+        labels = csgraph.connected_components(links, directed=False)[1]
+    return pa.table({member: members, group: members[np.unique(labels, return_index=True)[1]][labels]})
 
 
 def rows_of(tables: DuckDBPyConnection, query: str, size: int = 5000) -> Iterator[list[dict[str, Any]]]:

@@ -27,7 +27,7 @@ def with_made_nodes(target: str, rows: str, key: str) -> str:
 def locate(tables: DuckDBPyConnection, target: str, others: str) -> None:
     """Makes `edits_TARGET`, with a link's two nodes for its keys. `others` gives each `key` its `node`."""
     tables.execute(f"""
-        CREATE TABLE edits_{target} AS
+        CREATE OR REPLACE TABLE edits_{target} AS
         SELECT paper.node, far.node AS other, property, arg_min(value, paper.place) AS value
         FROM members paper JOIN (
             SELECT edit.*, far.node FROM ({others}) far

@@ -38,9 +38,21 @@ INTERMEDIATES = {
     ),
     # See `joins`. A member has its leader as `partner`. A doubtful pair has the place 0.
     "verdicts": pa.schema({"tangle": _HASH, "key": _TEXT, "partner": _TEXT, "place": _NODE, "reason": _TEXT}),
+    # `place` is the key that an authorship would have without an id, where its name stands for one.
     "authorships": pa.schema(
         {"node": _NODE, "position": pa.int32(), "key": _TEXT, "name": _TEXT, "orcid": _TEXT}
-        | {"spelling": pa.uint64()}
+        | {"spelling": _HASH, "naming": _HASH, "signer": _HASH, "is_id": pa.bool_(), "place": _TEXT}
+    ),
+    # Each reading of each name, under the name's hash. `block`, `stem` and `whole` are hashes of its parts.
+    "spellings": pa.schema(
+        dict.fromkeys(("naming", "block", "stem", "whole"), _HASH)
+        | dict.fromkeys(("family", "given", "script"), _TEXT)
+        | dict.fromkeys(("is_variant", "is_common", "is_group"), pa.bool_())
+    ),
+    # See `namesakes`, and `Verdict` for the last three.
+    "namesakes": pa.schema(
+        dict.fromkeys(("block", "signer", "partner"), _HASH)
+        | {"is_joined": pa.bool_(), "confidence": pa.float32(), "reason": pa.int32()}
     ),
     # Each distinct list of affiliations under its hash, with the organizations that it names.
     "affiliations": pa.schema(
@@ -50,6 +62,8 @@ INTERMEDIATES = {
     "namings": pa.schema(
         [("text", _TEXT), ("turn", pa.int64()), ("reading", pa.uint64()), *NAMINGS.remove(0)]
     ),
-    "author_joins": pa.schema({"node": _NODE, "key": _TEXT, "joined": _TEXT, "given_name": _TEXT}),
+    "author_joins": pa.schema({"node": _NODE, "position": pa.int32(), "joined": _TEXT, "given_name": _TEXT}),
 }
 """The first column of each is the one by which its rows are replaced."""
+READ_TEXTS = ("namings", "spellings")
+"""The intermediates that hold for any corpus, as long as the resolver is the same."""

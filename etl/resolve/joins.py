@@ -11,13 +11,12 @@ from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from fieldrank.etl.identity.corrections import Corrections
 from fieldrank.etl.resolve.candidates import find_candidates
-from fieldrank.etl.resolve.database import count, table_of, view_now
+from fieldrank.etl.resolve.database import components, count, table_of, view_now
 from fieldrank.etl.resolve.inputs import INTERMEDIATES
 from fieldrank.etl.workers import cores, in_processes
 from fieldrank.etl.works.correcting import corrected
@@ -59,17 +58,8 @@ def join_records(tables: DuckDBPyConnection, corrections: Corrections) -> None:
 
 def _find_tangles(tables: DuckDBPyConnection) -> None:
     """Makes `tangled`: each record that has a candidate, its later partners, and the hash of its tangle."""
-    ends = tables.sql(
-        "FROM pairs UNION ALL SELECT record, min(record) OVER (PARTITION BY shelf) FROM colisted"
-    ).fetchnumpy()
-    records, places = np.unique(np.concatenate([ends["one"], ends["other"]]), return_inverse=True)
-    labels = np.zeros(0, np.int32)
-    if len(records):
-        from scipy.sparse import coo_array, csgraph
-
-        links = coo_array((np.ones(len(places) // 2, bool), places.reshape(2, -1)), (len(records),) * 2)
-        labels = csgraph.connected_components(links, directed=False)[1]
-    table_of(tables, "labels", pa.table({"record": pa.array(records, pa.uint64()), "label": labels}))
+    pairs = "FROM pairs UNION ALL SELECT record, min(record) OVER (PARTITION BY shelf) FROM colisted"
+    table_of(tables, "labels", components(tables, pairs, "record", "label"))
     tables.execute("""
         CREATE TABLE tangled AS
         SELECT record, sequence, partners, shelves, citers,

@@ -12,6 +12,9 @@ OLD_ALIASES = """(
     JOIN old_FieldrankAlias alias ON alias.node = link.other
 )"""
 """The key of each record that was joined to a paper of another key, that paper's node, and its place."""
+_IS_HOME_PAGE = "source = 'dblp' AND starts_with(id, 'homepages/')"
+HOME_PAGES = f"(FROM records WHERE {_IS_HOME_PAGE})"
+"""These records are no papers. Their authors are the names of one person."""
 NAMES_ANY_SOURCE = "(starts_with({0}, 'doi:') OR starts_with({0}, 'pmid:'))".format
 """Whether a reference is an id that the papers of any source may answer to."""
 
@@ -59,7 +62,7 @@ def _list_records(tables: DuckDBPyConnection) -> None:
         SELECT sequence, source, id, source || ':' || id AS key, hash(source || ':' || id) AS record, doi,
             fingerprint, year IS NULL AS is_undated, cited_only, as_cited IS NOT NULL AS is_reference,
             if(is_reference, NULL, venue) AS venue, venue_id
-        FROM records WHERE source || ':' || id NOT IN (
+        FROM records WHERE NOT ({_IS_HOME_PAGE}) AND source || ':' || id NOT IN (
             SELECT key FROM edits WHERE target = 'Paper' AND {edits.DELETED}
         );
         CREATE TABLE made_records AS

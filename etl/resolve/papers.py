@@ -5,7 +5,7 @@ from duckdb import DuckDBPyConnection
 from fieldrank.etl.records import PAPERS, UNLISTED_TYPES
 from fieldrank.etl.resolve import edits
 from fieldrank.etl.resolve.database import aggregate, count, differing, number_nodes
-from fieldrank.etl.resolve.members import OLD_ALIASES
+from fieldrank.etl.resolve.members import HOME_PAGES, OLD_ALIASES
 
 RECORD_FIELDS = [name for name in PAPERS.names if name not in ("fingerprint", "sequence")]
 _PLAIN_COLUMNS = ("source", "id", "year", "doi", "abstract", "source_citations", "volume", "pages")
@@ -49,17 +49,17 @@ def find_touched(tables: DuckDBPyConnection) -> None:
 def view_papers(tables: DuckDBPyConnection, name: str, nodes: str) -> None:
     """Makes `NAME_records`, the records of the papers in the table `nodes`, and `NAME`, one row a paper."""
     tables.execute(f"""
-        CREATE TABLE {name}_members AS SELECT sequence, key, place, node FROM members
+        CREATE OR REPLACE TABLE {name}_members AS SELECT sequence, key, place, node FROM members
         SEMI JOIN {nodes} USING (node);
-        CREATE VIEW {name}_records AS FROM all_records JOIN {name}_members USING (sequence)
+        CREATE OR REPLACE VIEW {name}_records AS FROM all_records JOIN {name}_members USING (sequence)
     """)
     has_merges = count(tables, f"{name}_members WHERE place > 0")
     tables.execute(
-        f"CREATE TABLE {name}_merged AS FROM {name}_records WHERE {'place > 0' if has_merges else 'false'}"
+        f"CREATE OR REPLACE TABLE {name}_merged AS FROM {name}_records WHERE {'place > 0' if has_merges else 'false'}"
     )
     _combine(tables, f"{name}_combined", f"{name}_merged")
     tables.execute(f"""
-        CREATE VIEW {name} AS
+        CREATE OR REPLACE VIEW {name} AS
         SELECT *, if(as_cited IS NULL, source, NULL) AS authors_source, id AS authors_id
         FROM {name}_records WHERE place = 0
         UNION ALL BY NAME
@@ -158,6 +158,7 @@ def build_kept_records(tables: DuckDBPyConnection) -> None:
         f"'{name}', {'list_sort(m.references)' if name == 'references' else f'm.{name}'}"
         for name in RECORD_FIELDS
     )
+    whole = f"FROM changed_merged UNION ALL BY NAME SELECT source || ':' || id AS key, * FROM {HOME_PAGES}"
     kept = {
         "FieldrankAlias": (
             "key",
@@ -166,7 +167,7 @@ def build_kept_records(tables: DuckDBPyConnection) -> None:
         ),
         "FieldrankRecord": (
             "key",
-            f"SELECT key, fingerprint, json_object({fields})::VARCHAR AS record FROM changed_merged m",
+            f"SELECT key, fingerprint, json_object({fields})::VARCHAR AS record FROM ({whole}) m",
             "key NOT IN (SELECT key FROM members ANTI JOIN touched USING (node) WHERE place > 0)",
         ),
         "FieldrankCitation": (

@@ -5,7 +5,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from fieldrank.etl.identity.corrections import Corrections
-from fieldrank.etl.resolve import authorships, citations, heirs, institutions, members, papers
+from fieldrank.etl.resolve import authorships, citations, heirs, institutions, members, papers, spellings
 
 
 def identify(
@@ -14,25 +14,35 @@ def identify(
     """Finds the papers, authors, organizations and venues.
 
     It reads the views of `inputs.INPUTS`, the old tables, `changed_keys` (the keys of the papers for which
-    any input has changed), and the variable `free`, which is above every old node. `as_stored` keeps the
-    papers joined as they are.
+    any input has changed), and the variable `free`, which is above every old node. `as_stored` keeps
+    everything joined as it is.
     """
+    identify_all_but_people(tables, corrections, ror, as_stored=as_stored)
+    authorships.resolve_authors(tables, corrections, as_stored=as_stored)
+    authorships.build_credits(tables)
+    heirs.find_heirs(tables)
+
+
+def identify_all_but_people(
+    tables: DuckDBPyConnection, corrections: Corrections, ror: Path | None, *, as_stored: bool = False
+) -> None:
+    """People come last, since all the rest is evidence of who they are."""
     members.find_members(tables, corrections, as_stored=as_stored)
     papers.find_touched(tables)
     papers.view_papers(tables, "changed", "touched")
     papers.view_subjects(tables)
     authorships.list_authorships(tables)
+    spellings.read_names(tables)
     institutions.resolve_outlets(tables, corrections)
     institutions.resolve_affiliations(tables, corrections, ror)
-    authorships.resolve_authors(tables, corrections)
-    authorships.build_credits(tables)
-    heirs.find_heirs(tables)
+    citations.find_due_citations(tables)
+    citations.find_citations(tables)
 
 
 def link(tables: DuckDBPyConnection, weigh: citations.Weigh) -> None:
     """Follows `identify`, and completes the tables."""
-    citations.find_due_citations(tables)
-    papers.view_papers(tables, "relinked", "due_CITES")
-    citations.link_citations(tables, weigh)
+    if citations.add_those_of_other_authors(tables):
+        citations.find_citations(tables)
+    citations.weigh_citations(tables, weigh)
     papers.build_papers(tables)
     papers.build_kept_records(tables)

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from fieldrank.etl.resolve import steps
 from fieldrank.etl.resolve.database import count, table_of
-from fieldrank.etl.resolve.inputs import INTERMEDIATES
+from fieldrank.etl.resolve.inputs import INTERMEDIATES, READ_TEXTS
 from fieldrank.graphdb import export
 from fieldrank.graphdb.schema import NODES, TABLES, Table
 from fieldrank.loading import edits
@@ -30,7 +30,7 @@ def resolved(draft: Draft, *, as_stored: bool = False) -> Iterator[DuckDBPyConne
     while True:
         if draft.changed is None:
             is_same_hash = draft.notes.get("duckdb") == duckdb.__version__
-            for name in INTERMEDIATES.keys() - ({"namings"} if is_same_hash else set()):
+            for name in INTERMEDIATES.keys() - set(READ_TEXTS * is_same_hash):
                 draft.generation.tables.pop(name, None)
         with draft.tables() as tables:
             with step("Identifying authors, organizations and venues"):

@@ -17,6 +17,7 @@ from fieldrank.etl.cleaning import clean_again
 from fieldrank.etl.generations import Generation, keep_only
 from fieldrank.etl.records import PAPERS
 from fieldrank.etl.resolve.database import view_now
+from fieldrank.etl.resolve.inputs import READ_TEXTS
 from fieldrank.etl.resolve.recovery import recover_inputs
 from fieldrank.graphdb import export, migrations, rankings, records, rules
 from fieldrank.graphdb.connection import Graph
@@ -228,7 +229,8 @@ def _forget_what_the_load_wrote(tables: DuckDBPyConnection) -> None:
 def _renew(draft: Draft, state: State) -> None:
     """Cleans the records of an earlier release by today's rules."""
     if state.is_from_earlier_release:
-        draft.generation.tables.pop("namings", None)
+        for name in READ_TEXTS:
+            draft.generation.tables.pop(name, None)
         with (
             draft.tables() as tables,
             pq.ParquetWriter(path := draft.scratch / "cleaned.parquet", PAPERS) as file,

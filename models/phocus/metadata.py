@@ -13,7 +13,7 @@ DISCOUNT = 0.5
 """The share of its weight that a citation loses when both papers have the same authors."""
 TYPICAL_OVERLAP = 0.065
 """The mean author overlap of real citations. See docs/loading.md."""
-NO_NAME = -1
+UNKNOWN = -1
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,11 @@ class Bylines:
 
     starts: Ints
     authors: Ints
+    """A number for each person, or `UNKNOWN` for one whom only a printed reference names."""
     names: Ints
-    """A number for each family name with a first initial, or `NO_NAME`."""
+    """A number for each family name with a first initial, or `UNKNOWN`."""
     full_names: Ints
-    """A number for each family name with a first given name, or `NO_NAME` where only initials are known."""
-    orcids: Ints
-    """A number for each ORCID, or `NO_NAME`."""
+    """A number for each family name with a first given name, or `UNKNOWN` where only initials are known."""
 
 
 def metadata_factors(bylines: Bylines, citing: Ints, cited: Ints) -> tuple[NDArray[np.float32], Mask]:
@@ -36,9 +35,8 @@ def metadata_factors(bylines: Bylines, citing: Ints, cited: Ints) -> tuple[NDArr
         overlap = 2 |A ∩ B| / (|A| + |B|)                                    (Phocus, equation 1)
         factor  = FULLTEXT_MEAN (1 - DISCOUNT overlap) / (1 - DISCOUNT TYPICAL_OVERLAP)
 
-    An author of the cited paper is in A ∩ B if an author of the citing paper is the same author, or has
-    the same name and neither another full name nor another
-        ORCID. It is quickest when each paper's references are adjacent.
+    An author of the cited paper is in A ∩ B if the same person wrote the citing paper. One who is `UNKNOWN`
+    is compared by name. It is quickest when each paper's references are adjacent.
     """
     overlap = author_overlaps(bylines, citing, cited)
     shared = overlap > 0
@@ -64,14 +62,13 @@ def _overlaps(
     authors: Ints,
     names: Ints,
     full_names: Ints,
-    orcids: Ints,
     citing: Ints,
     cited: Ints,
     overlaps: NDArray[np.float32],
 ) -> None:
     # Marking the citing paper's authors makes a comparison linear in the two lists' lengths. Its entries of
     # one name form a chain from `last_of_name` through `earlier`.
-    marked_author = np.full(authors.max() + 1, -1, np.int32)
+    marked_author = np.full(authors.max() + 2, -1, np.int32)
     last_of_name = np.full(names.max() + 1, -1, np.int32)
     earlier = np.full(len(authors), -1, np.int32)
     for edge in range(len(citing)):
@@ -80,21 +77,21 @@ def _overlaps(
         if edge == 0 or source != citing[edge - 1]:
             for entry in range(first, end):
                 marked_author[authors[entry]] = source
-                if names[entry] != NO_NAME:
+                if names[entry] != UNKNOWN:
                     last = last_of_name[names[entry]]
                     earlier[entry] = last if first <= last < entry else -1
                     last_of_name[names[entry]] = entry
         shared = 0
         for entry in range(starts[target], starts[target + 1]):
-            is_shared = marked_author[authors[entry]] == source
-            namesake = last_of_name[names[entry]] if names[entry] != NO_NAME else -1
-            while not is_shared and first <= namesake < end:
-                full, orcid = full_names[namesake], orcids[namesake]
-                is_shared = (full == full_names[entry] or min(full, full_names[entry]) == NO_NAME) and (
-                    orcid == orcids[entry] or min(orcid, orcids[entry]) == NO_NAME
-                )
-                namesake = earlier[namesake]
-            shared += is_shared
+            if authors[entry] != UNKNOWN:
+                shared += marked_author[authors[entry]] == source
+            elif names[entry] != UNKNOWN:
+                namesake, own = last_of_name[names[entry]], full_names[entry]
+                while (
+                    first <= namesake < end and own != UNKNOWN and full_names[namesake] not in (own, UNKNOWN)
+                ):
+                    namesake = earlier[namesake]
+                shared += first <= namesake < end
         if shared:
-            own, other = end - first, starts[target + 1] - starts[target]
-            overlaps[edge] = 2 * min(shared, own) / (own + other)
+            size, other = end - first, starts[target + 1] - starts[target]
+            overlaps[edge] = 2 * min(shared, size) / (size + other)
