@@ -124,7 +124,7 @@ def name_words(name: str) -> list[str]:
     return words + fold(family).split()
 
 
-def family_key(word: str) -> str:
+def without_umlauts(word: str) -> str:
     """`muller` for `mueller`."""
     return _UMLAUT.sub("", word)
 
@@ -157,7 +157,7 @@ def key_and_given_name(name: str | None) -> tuple[str, str]:
     ]
     if not family_words:
         return " ".join(folded for _, folded in given_words), ""
-    family = family_key(family_words[-1])
+    family = without_umlauts(family_words[-1])
     if not given_words:
         return family, ""
     word, first = given_words[0]

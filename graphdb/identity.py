@@ -1,4 +1,4 @@
-"""What the graph shows of how spellings became organizations, venues and authors."""
+"""What the graph shows of how spellings became organizations and venues."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,16 +6,12 @@ from fieldrank.graphdb.connection import Graph, Row
 
 
 def largest(graph: Graph, kind: str, limit: int) -> list[Row]:
-    """The organizations, venues or authors with the most papers. `kind` is in the singular."""
+    """The organizations or venues with the most papers. `kind` is in the singular."""
     return graph.read(f"identity/largest_{kind}s", limit=limit)
 
 
 def spellings(graph: Graph, ids: Sequence[str]) -> Iterator[Row]:
     return graph.stream("identity/spellings", ids=list(ids))
-
-
-def author_circles(graph: Graph, keys: Sequence[str]) -> Iterator[Row]:
-    return graph.stream("identity/author_circles", keys=list(keys))
 
 
 def ror_share(graph: Graph) -> Row:

@@ -41,7 +41,9 @@ SCOPUS = tuple(
 _PASSES = 3
 _LEAST_FOR_A_CITATION = 2
 _SHRINKING = 2e-3
-_SIGNS = dict.fromkeys(("shared", "distinctive", "usual"), (0, None)) | dict.fromkeys(("other", "gap"), (None, 0))
+_SIGNS = dict.fromkeys(("shared", "distinctive", "usual"), (0, None)) | dict.fromkeys(
+    ("other", "gap"), (None, 0)
+)
 
 
 class Known(NamedTuple):
@@ -170,7 +172,7 @@ def measured(data: Path, case: Case) -> Row:
 
 
 def doubled_names(data: Path) -> Row:
-    """With VIS and CHI together and their ids kept: the names that two authors of three papers or more have."""
+    """The names that two authors of three papers or more have, in VIS and CHI together with their ids."""
     with taken([data / VIS, data / CHI]) as tables:
         steps.identify(tables, Corrections(), None)
         query = "SELECT mode(name) FROM signed GROUP BY {} HAVING count(*) >= 3"
@@ -208,7 +210,7 @@ def examples(data: Path, case: Case) -> Iterator[Example]:
 def labelled_pairs(
     example: Example, weights: dict[str, float]
 ) -> Iterator[tuple[Row, np.ndarray, np.ndarray]]:
-    """Each round's features, the chance that two papers of each pair are one person's, and the papers at stake."""
+    """Each round's features, the chance that two papers of a pair are one person's, and what is at stake."""
     found, people = example
     clustering, known = Clustering(found.candidates, found.marks), np.flatnonzero(people >= 0)
     for pairs in clustering.rounds(weights):

@@ -1,14 +1,14 @@
 """Pairs of names that may be one thing, for the user to judge. Names are compared within small blocks."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from rapidfuzz.distance import OSA
 
 from fieldrank.etl.identity.known import BY_ID
 from fieldrank.etl.identity.words import name_key, tokens_of, words_of
-from fieldrank.etl.names import fold, may_be_one_person, person_key, slug
+from fieldrank.etl.names import fold, slug
 
 LARGEST_BLOCK = 30
 _FILLERS = frozenset({"of", "the", "on", "and", "in", "for", "at", "de", "acm", "ieee", "international"})
@@ -33,12 +33,6 @@ def similar_names(names: Sequence[str]) -> dict[tuple[int, int], str]:
     return {
         (a, b): how for (a, b), how in pairs.items() if not {slug(names[a]), slug(names[b])} <= BY_ID.keys()
     }
-
-
-def similar_people(names: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The positions of people with one family name, whose first names are equal or initials of each other."""
-    pairs = _within_blocks(len(names), lambda at: [person_key(names[at]), fold(names[at])])
-    return ((a, b) for a, b in pairs if may_be_one_person(names[a], names[b]))
 
 
 def _within_blocks(count: int, blocks_of: Callable[[int], list[str]]) -> list[tuple[int, int]]:

@@ -1,7 +1,8 @@
 """Joins the candidates of a block into people, the surest pairs first.
 
 A logistic model gives each pair's log-odds. Each round joins the pairs above its bar, and the next compares
-what they have become, so that evidence adds up. `python -m benchmarks.quality.people --fit` makes the weights.
+what they have become, so that evidence adds up.
+`python -m benchmarks.quality.people DATA --fit` makes the weights.
 """
 
 import json

@@ -138,7 +138,9 @@ class Comparer:
         by_size = np.argsort(-found.papers, kind="stable")
         rank = np.argsort(by_size)
         is_telling = (found.kind < Clue.WORD) | (found.kind == Clue.PHRASE)
-        is_telling |= (found.kind < Clue.PAPER) & (np.bincount(found.clue, minlength=len(found.kind)) <= _PARTNERS)
+        is_telling |= (found.kind < Clue.PAPER) & (
+            np.bincount(found.clue, minlength=len(found.kind)) <= _PARTNERS
+        )
         telling = is_open[found.holder] & is_telling[found.clue]
         holder = np.concatenate([found.holder[telling], np.flatnonzero(is_open)])
         # The block itself is a clue that all of its candidates share.
@@ -222,7 +224,9 @@ def _overlaps(found: Candidates, small: Ints, large: Ints) -> tuple[NDArray[Any]
     usual = np.minimum(found.count / found.papers[found.holder], 1)
     # How often the rest of the block has the clue, as if it had some more papers that lack it.
     rest = np.bincount(found.clue, found.count)[found.clue[own]] - found.count[own] - found.count[other]
-    others = np.bincount(found.block, found.papers)[found.block[small]] - found.papers[small] - found.papers[large]
+    others = (
+        np.bincount(found.block, found.papers)[found.block[small]] - found.papers[small] - found.papers[large]
+    )
     background = (rest + 0.5) / (others[pair] + 50)
     counts = summed(None)
     measures = {

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
-from fieldrank.etl.names import family_key, name_words, person_key
+from fieldrank.etl.names import name_words, person_key, without_umlauts
 
 _PARTICLES = frozenset("al bin da das de del della den der di do dos du e el la le ten ter van von y".split())  # noqa: SIM905
 _SLAVIC_ENDING = re.compile(r"(?<=[a-z]{3}[kn])(?:i[ijy]|y[ij]?)$")
@@ -23,7 +23,7 @@ _STEM = 4
 
 
 def _lines(name: str) -> list[list[str]]:
-    text = (Path(__file__).parent / "knowledge" / name).read_text()
+    text = without_umlauts((Path(__file__).parent / "knowledge" / name).read_text())
     return [line.split() for line in text.splitlines() if not line.startswith("#")]
 
 
@@ -36,7 +36,7 @@ def _formal_names() -> dict[str, list[str]]:
 
 
 _FORMAL = _formal_names()
-FAMILIES = {family_key(name): kind for kind, *names in _lines("families.txt") for name in names}
+FAMILIES = {name: kind for kind, *names in _lines("families.txt") for name in names}
 """`eastern` or `frequent`, for the family names that very many researchers share."""
 FREQUENT_GIVEN_NAMES = frozenset(name for names in _lines("given.txt") for name in names)
 
@@ -87,6 +87,8 @@ def readings(name: str) -> list[Reading]:
     if script:
         words = _transliterated(words)
     *others, family = words
+    if FAMILIES.get(family) != "eastern":
+        others = list(map(without_umlauts, others))
     given = [word for at, word in enumerate(others) if at == 0 or word not in _PARTICLES or len(word) == 1]
     plain = Reading(_family(family), " ".join(given), script)
     found = {(plain.family, plain.given[:1]): plain}
@@ -184,7 +186,7 @@ def _differ(one: Reading, other: Reading) -> bool:
 
 
 def _family(word: str) -> str:
-    return _SLAVIC_ENDING.sub("y", family_key(word))
+    return _SLAVIC_ENDING.sub("y", without_umlauts(word))
 
 
 def _is_written(word: str) -> bool:

@@ -12,7 +12,8 @@ _GENERAL_WORDS = """
     evalua from genera high improv into large method model models multi novel over paper perfor proble
     resear result review some studie study system techni that their theory throug toward under using what when
     with within withou annual confer ieee intern journa procee sympos transa worksh
-    acm and are can for how its new not the use via center centre colleg depart dept facult inst instit labora school univ univer
+    acm and are can for how its new not the use via center centre colleg depart dept
+    facult inst instit labora school univ univer
 """.split()  # noqa: SIM905
 """By their first six letters, as all words of titles are compared."""
 
@@ -49,12 +50,14 @@ def list_clues(tables: DuckDBPyConnection) -> None:
             QUALIFY row_number() OVER (PARTITION BY node ORDER BY block, position) > {_MOST_COAUTHORS}
         );
         CREATE TABLE subjects AS
-        SELECT node, year, list_distinct(words) AS words, [hash(two[1], two[2]) FOR two IN list_zip(words, words[2:], true)] AS phrases
+        SELECT node, year, list_distinct(words) AS words, [hash(two[1], two[2]) FOR two IN list_zip(words,
+            words[2:], true)] AS phrases
         FROM (
             SELECT node, year, {_words("concat_ws(' ', title, array_to_string(keywords, ' '))")} AS words
             FROM now_subjects SEMI JOIN borne USING (node)
         );
-        CREATE TABLE venue_words AS SELECT node AS other, list_distinct({_words("name")}) AS words FROM known_Venue;
+        CREATE TABLE venue_words AS SELECT node AS other, list_distinct({_words("name")}) AS words
+            FROM known_Venue;
         CREATE TABLE cited AS SELECT node, other FROM now_cited SEMI JOIN borne USING (node);
         CREATE TABLE outlets AS SELECT node, other FROM now_PUBLISHED_IN SEMI JOIN borne USING (node);
         CREATE TABLE placed AS SELECT spelling, organizations, list_distinct({_words("places")}) AS words
@@ -89,8 +92,10 @@ SHARED = f"""
             UNION ALL SELECT candidate, block, {Clue.WORD}, unnest(words) FROM subjects JOIN own USING (node)
             UNION ALL SELECT candidate, block, {Clue.VENUE_WORD}, unnest(words)
             FROM outlets JOIN own USING (node) JOIN venue_words USING (other)
-            UNION ALL SELECT candidate, block, {Clue.ADDRESS_WORD}, unnest(words) FROM placed JOIN own USING (spelling)
-            UNION ALL SELECT candidate, block, {Clue.PHRASE}, unnest(phrases) FROM subjects JOIN own USING (node)
+            UNION ALL SELECT candidate, block, {Clue.ADDRESS_WORD}, unnest(words) FROM placed JOIN own
+                USING (spelling)
+            UNION ALL SELECT candidate, block, {Clue.PHRASE}, unnest(phrases) FROM subjects JOIN own
+                USING (node)
             UNION ALL SELECT candidate, block, {Clue.PAPER}, node::UBIGINT FROM own
         )
     )

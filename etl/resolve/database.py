@@ -107,7 +107,7 @@ def differing(one: str, other: str) -> str:
 
 
 def components(tables: DuckDBPyConnection, pairs: str, member: str, group: str) -> pa.Table:
-    """Each hash that the query `pairs` gives, as `member`, with the least that it is linked to, as `group`."""
+    """Each hash that the query `pairs` gives, as `member`, with the least of its component, as `group`."""
     ends = np.concatenate(list(tables.sql(pairs).fetchnumpy().values())).astype(np.uint64)
     members, places = np.unique(ends, return_inverse=True)
     labels = np.zeros(0, np.int32)

@@ -3,7 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from fieldrank.etl.identity.corrections import Corrections
-from fieldrank.etl.resolve import edits
+from fieldrank.etl.resolve import edits, stored
 from fieldrank.etl.resolve.database import count, number_nodes
 from fieldrank.etl.resolve.joins import join_records
 
@@ -32,7 +32,7 @@ def find_members(tables: DuckDBPyConnection, corrections: Corrections, *, as_sto
     else:
         tables.execute("CREATE TABLE uses_of (record UBIGINT, citers BIGINT)")
     if as_stored:
-        _take_stored_joins(tables)
+        stored.take_papers(tables, OLD_ALIASES)
     else:
         join_records(tables, corrections)
     if has_cited_only and count(tables, "joins SEMI JOIN (FROM heads WHERE NOT cited_only) USING (key)"):
@@ -139,20 +139,4 @@ def _drop_uncited_works(tables: DuckDBPyConnection) -> None:
         DELETE FROM heads WHERE key IN (FROM uncited);
         DELETE FROM joins WHERE key IN (FROM uncited);
         DROP TABLE grouped; DROP TABLE cited_names
-    """)
-
-
-def _take_stored_joins(tables: DuckDBPyConnection) -> None:
-    tables.execute(f"""
-        CREATE TABLE joins AS
-        WITH aliases AS (
-            SELECT alias.key, paper.key AS leader, alias.place
-            FROM old_Paper paper JOIN {OLD_ALIASES} alias USING (node)
-            WHERE alias.key IN (SELECT key FROM heads) AND paper.key IN (SELECT key FROM heads)
-        )
-        SELECT key, leader, NULL::VARCHAR AS reason, row_number() OVER (
-            PARTITION BY leader ORDER BY key <> leader, place,
-                list_position(['dblp', 'fulltext'], split_part(key, ':', 1)) NULLS FIRST, key
-        )::INTEGER AS place
-        FROM (FROM aliases UNION SELECT leader, leader, 1 FROM aliases)
     """)

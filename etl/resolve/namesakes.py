@@ -1,7 +1,7 @@
 """Which authorships under like names are one person's.
 
-A `signer` is a source's id for an author, or else one authorship. The verdicts on each block of names are kept,
-so a later change compares only the blocks that it reaches.
+A `signer` is a source's id for an author, or else one authorship. The verdicts on each block of names are
+kept, so a later change compares only the blocks that it reaches.
 """
 
 from collections.abc import Iterator
@@ -94,7 +94,8 @@ def _list_candidates(tables: DuckDBPyConnection) -> None:
         )
         SELECT block, stem FROM stems WINDOW own AS (PARTITION BY block)
         QUALIFY is_open OR (bool_or(is_initial) OVER own AND count(*) OVER own > 1);
-        CREATE TABLE contested_authorships AS FROM block_authorships SEMI JOIN contested_stems USING (block, stem);
+        CREATE TABLE contested_authorships AS FROM block_authorships SEMI JOIN contested_stems
+            USING (block, stem);
         CREATE TABLE contenders AS
         SELECT *, (dense_rank() OVER (ORDER BY block, coalesce(orcid,
             signer::VARCHAR)))::INTEGER AS candidate FROM (

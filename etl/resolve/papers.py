@@ -54,9 +54,8 @@ def view_papers(tables: DuckDBPyConnection, name: str, nodes: str) -> None:
         CREATE OR REPLACE VIEW {name}_records AS FROM all_records JOIN {name}_members USING (sequence)
     """)
     has_merges = count(tables, f"{name}_members WHERE place > 0")
-    tables.execute(
-        f"CREATE OR REPLACE TABLE {name}_merged AS FROM {name}_records WHERE {'place > 0' if has_merges else 'false'}"
-    )
+    merged = f"FROM {name}_records WHERE {'place > 0' if has_merges else 'false'}"
+    tables.execute(f"CREATE OR REPLACE TABLE {name}_merged AS {merged}")
     _combine(tables, f"{name}_combined", f"{name}_merged")
     tables.execute(f"""
         CREATE OR REPLACE VIEW {name} AS

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from fieldrank.etl.identity.corrections import Corrections
 from fieldrank.etl.people.correcting import Authorship, correct
 from fieldrank.etl.people.uniting import Group, unite
+from fieldrank.etl.resolve import stored
 from fieldrank.etl.resolve.database import components, count, differing, table_of
 from fieldrank.etl.resolve.inputs import INTERMEDIATES
 from fieldrank.etl.resolve.members import HOME_PAGES
@@ -25,7 +26,7 @@ class Proof(IntEnum):
 
 
 def join_people(tables: DuckDBPyConnection, corrections: Corrections, *, as_stored: bool) -> None:
-    """Makes `all_joins`: each authorship whose author has another key or a given name, or which is dropped."""
+    """Makes `all_joins`: each authorship that has another key or a given name, or is dropped."""
     judge_namesakes(tables)
     link_signers(tables)
     _find_people(tables)
@@ -35,7 +36,7 @@ def join_people(tables: DuckDBPyConnection, corrections: Corrections, *, as_stor
     if corrections.author_names():
         _correct(tables, _with_papers_own_keys(tables, corrections))
     if as_stored:
-        _take_stored_joins(tables)
+        stored.take_people(tables)
     tables.execute(f"""
         CREATE TABLE due_author_joins AS
         SELECT DISTINCT node FROM {differing("FROM all_joins", "FROM old_author_joins")};
@@ -44,7 +45,7 @@ def join_people(tables: DuckDBPyConnection, corrections: Corrections, *, as_stor
 
 
 def link_signers(tables: DuckDBPyConnection) -> None:
-    """Makes `signatures_now` and `signer_links`. A link's `partner` is a signer, or stands for what several share.
+    """Makes `signatures_now`, and `signer_links` to a `partner`: a signer, or an id that several share.
 
     An ORCID on two authors of one paper was pasted, and does not count there. Where an id has several, the
     authorships with the rarer ones are `strays`, and signers of their own.
@@ -107,7 +108,10 @@ def _find_people(tables: DuckDBPyConnection) -> None:
 
 def _settle_disputes(tables: DuckDBPyConnection) -> None:
     """Where links lead to two authors of a paper or to two ORCIDs, the surest are followed first."""
-    links = "SELECT signer, partner FROM signer_links SEMI JOIN disputed USING (signer) ORDER BY confidence DESC, 1, 2"
+    links = """
+        SELECT signer, partner FROM signer_links SEMI JOIN disputed USING (signer)
+        ORDER BY confidence DESC, signer, partner
+    """
     held = """
         SELECT signer, list(node), min(orcid) FROM gathered SEMI JOIN disputed USING (signer)
         LEFT JOIN orcids USING (signer) GROUP BY signer
@@ -124,7 +128,7 @@ def _settle_disputes(tables: DuckDBPyConnection) -> None:
 
 
 def _choose_keys(tables: DuckDBPyConnection) -> None:
-    """A person has the least of their ids, else a name of which they have most papers, else an authorship's place."""
+    """A person's key is their least id, else a name of which they have most papers, else a `place`."""
     tables.execute("""
         CREATE TABLE all_joins AS
         WITH holders AS (
@@ -186,16 +190,4 @@ def _correct(tables: DuckDBPyConnection, corrections: Corrections) -> None:
     tables.execute("""
         DELETE FROM all_joins WHERE joined IN (FROM corrected_people); INSERT INTO all_joins
             FROM corrected_authorships
-    """)
-
-
-def _take_stored_joins(tables: DuckDBPyConnection) -> None:
-    """Keeps of the corrections only whom they drop and how they name people."""
-    tables.execute("""
-        CREATE OR REPLACE TABLE all_joins AS
-        SELECT node, position, coalesce(stored, joined) AS joined, given_name FROM all_joins FULL JOIN (
-            SELECT link.node, position, min(author.key) AS stored FROM old_WROTE link
-            JOIN old_Author author ON author.node = other WHERE link.key IS NOT NULL AND position IS NOT NULL
-                GROUP BY ALL
-        ) USING (node, position)
     """)

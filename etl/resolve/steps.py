@@ -5,7 +5,16 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from fieldrank.etl.identity.corrections import Corrections
-from fieldrank.etl.resolve import authorships, citations, heirs, institutions, members, papers, spellings
+from fieldrank.etl.resolve import (
+    authorships,
+    citations,
+    heirs,
+    institutions,
+    members,
+    papers,
+    spellings,
+    stored,
+)
 
 
 def identify(
@@ -35,6 +44,8 @@ def identify_all_but_people(
     spellings.read_names(tables)
     institutions.resolve_outlets(tables, corrections)
     institutions.resolve_affiliations(tables, corrections, ror)
+    if as_stored:
+        stored.take_organizations(tables)
     citations.find_due_citations(tables)
     citations.find_citations(tables)
 

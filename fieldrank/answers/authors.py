@@ -34,22 +34,36 @@ def joins(workspace: Workspace, limit: int | None = 30) -> Table:
         row["least_confidence"] = _rounded(row.pop("confidence"))
     show = either("`fieldrank authors show NAME`", "`signatures(name)`")
     notes = [f"`why` says what the papers under like names share. {show} lists each join. {_CONFIDENCE}"]
-    return Table("Joined into one person", rows, notes, ("name", "papers", "spellings", "why", "least_confidence"))
+    return Table(
+        "Joined into one person", rows, notes, ("name", "papers", "spellings", "why", "least_confidence")
+    )
 
 
 def signatures_of(workspace: Workspace, text: str) -> Table:
-    """Each id of one person, and each paper that gives none, as rows of a corrections file that parts them."""
+    """Each id of one person, and each paper that gives none, as corrections that part them."""
     found = lookup.find(loaded(workspace), "author", text)
     rows = [
         {"kind": "author", "action": "split"}
-        | ({"name": part["id"], "paper": ""} if part["is_id"] else {"name": found.key, "paper": part["paper"]})
+        | (
+            {"name": part["id"], "paper": ""}
+            if part["is_id"]
+            else {"name": found.key, "paper": part["paper"]}
+        )
         | {name: part[name] for name in ("spellings", "papers", "year")}
         | {"latest": part["title"], "confidence": _rounded(part["confidence"])}
         | {"why": "" if part["reason"] is None else _why([part["reason"]])}
         for part in joined_people.parts_of(workspace, found.node)
     ]
-    notes = [f"A row is one of a source's ids, or one paper that gives none. {_CONFIDENCE}", _how("part a row from the rest")]
-    return Table(f"Papers of {found.name} ({found.key})", rows, notes, ("spellings", "papers", "year", "latest", "why", "confidence"))
+    notes = [
+        f"A row is one of a source's ids, or one paper that gives none. {_CONFIDENCE}",
+        _how("part a row from the rest"),
+    ]
+    return Table(
+        f"Papers of {found.name} ({found.key})",
+        rows,
+        notes,
+        ("spellings", "papers", "year", "latest", "why", "confidence"),
+    )
 
 
 def doubles(workspace: Workspace, limit: int | None = 30) -> Table:
@@ -58,14 +72,34 @@ def doubles(workspace: Workspace, limit: int | None = 30) -> Table:
     rows = [{"kind": "author", "action": "merge"} | row for row in joined_people.doubts(workspace, limit)]
     for row in rows:
         row |= {"confidence": _rounded(row["confidence"]), "why": _why([row.pop("reason")])}
-    shown = ("this", "papers", "organization", "may_be", "its_papers", "its_organization", "confidence", "why")
-    return Table("Doubtful pairs of people", rows, [f"These were not joined. {_CONFIDENCE}", _how("join a pair")], shown)
+    shown = (
+        "this",
+        "papers",
+        "organization",
+        "may_be",
+        "its_papers",
+        "its_organization",
+        "confidence",
+        "why",
+    )
+    return Table(
+        "Doubtful pairs of people",
+        rows,
+        [f"These were not joined. {_CONFIDENCE}", _how("join a pair")],
+        shown,
+    )
 
 
 def corrections(workspace: Workspace) -> Table:
     """The stored corrections of every kind, with the names of the authors whom they give by id."""
     table = stored.corrections(workspace)
-    ids = [row[column] for row in table.rows if row["kind"] == "author" for column in ("name", "to") if row[column]]
+    ids = [
+        row[column]
+        for row in table.rows
+        if row["kind"] == "author"
+        for column in ("name", "to")
+        if row[column]
+    ]
     names = joined_people.names_of(workspace, ids) if ids else {}
     for row in table.rows:
         row |= {"who": names.get(row["name"], row["name"]), "whom": names.get(row["to"], row["to"])}
@@ -76,7 +110,9 @@ def corrections(workspace: Workspace) -> Table:
 def _why(reasons: Iterable[int]) -> str:
     found = set(reasons)
     weighed = [reason for reason in found if reason >= 0]
-    shared = [word for word, kinds in _CLUES.items() if any(it >> kind & 1 for it in weighed for kind in kinds)]
+    shared = [
+        word for word, kinds in _CLUES.items() if any(it >> kind & 1 for it in weighed for kind in kinds)
+    ]
     proofs = [word for proof, word in _PROOFS.items() if proof in found]
     return ", ".join(proofs + (shared or ["the name"] * bool(weighed)))
 

@@ -1,4 +1,4 @@
-"""What was merged into each organization, and which organizations, venues and authors may still be double."""
+"""What was merged into each organization, and which organizations and venues may still be double."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,20 +8,19 @@ from rapidfuzz import fuzz
 from fieldrank import lookup
 from fieldrank.errors import RequestError
 from fieldrank.etl.identity.affiliations import read_affiliation
-from fieldrank.etl.identity.doubles import similar_names, similar_people
+from fieldrank.etl.identity.doubles import similar_names
 from fieldrank.etl.names import fold
 from fieldrank.graphdb import identity
-from fieldrank.graphdb.connection import Graph, Row
+from fieldrank.graphdb.connection import Graph
 from fieldrank.loading.opening import loaded
 from fieldrank.table import Table
 from fieldrank.wording import either
 from fieldrank.workspace import Workspace
 
-COMPARED = {"organization": 20_000, "venue": 20_000, "author": 200_000}
+COMPARED = {"organization": 20_000, "venue": 20_000}
 """Doubles are sought among this many, those with the most papers."""
 
 _EVERY = 1 << 31
-_CHECKED_PAIRS = 5000
 _EXAMPLES = 3
 
 
@@ -74,14 +73,15 @@ def _naming(affiliations: Sequence[str], id: str, name: str) -> Sequence[str]:
 
 def doubles(workspace: Workspace, kind: str = "organization", limit: int | None = 30) -> Table:
     """Pairs that may be one, as rows of a corrections file. Those that would move most papers come first."""
+    if kind == "author":
+        from fieldrank.answers import authors
+
+        return authors.doubles(workspace, limit)
     if kind not in COMPARED:
         raise RequestError("Doubles are sought among organizations, venues or authors.")
     graph = loaded(workspace)
     largest = identity.largest(graph, kind, COMPARED[kind])
-    if kind == "author":
-        pairs = _author_doubles(graph, largest)
-    else:
-        pairs = similar_names([row["name"] for row in largest])
+    pairs = similar_names([row["name"] for row in largest])
     largest_partners = {b: a for a, b in sorted(pairs, reverse=True)}
     rows = [
         {"kind": kind, "action": "merge", "name": largest[b]["id"], "to": largest[a]["id"]}
@@ -103,24 +103,3 @@ def doubles(workspace: Workspace, kind: str = "organization", limit: int | None 
 
 def _correcting() -> str:
     return either("`fieldrank organizations correct FILE`", "`correct(path)`")
-
-
-def _author_doubles(graph: Graph, authors: list[Row]) -> dict[tuple[int, int], str]:
-    """Similar names with a co-author or an organization in common, and no paper or second ORCID between."""
-    pairs = sorted(similar_people([row["name"] for row in authors]), key=lambda pair: pair[::-1])
-    pairs = pairs[:_CHECKED_PAIRS]
-    keys = sorted({authors[at]["id"] for pair in pairs for at in pair})
-    circles = {row["key"]: row for row in identity.author_circles(graph, keys)}
-    found = {}
-    for a, b in pairs:
-        one, other = circles[authors[a]["id"]], circles[authors[b]["id"]]
-        if set(one["papers"]) & set(other["papers"]) or len({one["orcid"], other["orcid"]} - {None}) == 2:
-            continue
-        shared = [
-            f"{label} in common: {count}"
-            for column, label in (("coauthors", "co-authors"), ("organizations", "organizations"))
-            if (count := len(set(one[column]) & set(other[column])))
-        ]
-        if shared:
-            found[a, b] = "; ".join(shared)
-    return found

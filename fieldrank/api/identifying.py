@@ -1,10 +1,10 @@
-"""The API's `organizations` and `papers`."""
+"""The API's `organizations`, `authors` and `papers`."""
 
 from typing import Literal
 
 import pandas as pd
 
-from fieldrank.answers import organizations, papers
+from fieldrank.answers import authors, organizations, papers
 from fieldrank.api.base import Base, File, existing, frame, row_limit
 from fieldrank.loading.corrections import correct, corrections, use_ror
 
@@ -24,6 +24,14 @@ class Identifying(Base):
         """Pairs that may be one. Saved as CSV, the rows are a corrections file."""
         return frame(organizations.doubles(self.workspace, kind.removesuffix("s"), row_limit(n)))
 
+    def authors(self, n: int | None = 30) -> pd.DataFrame:
+        """The people who were joined from several ids or spellings, and why."""
+        return frame(authors.joins(self.workspace, row_limit(n)))
+
+    def signatures(self, name: str) -> pd.DataFrame:
+        """What was joined into one person. Saved as CSV, the rows are a corrections file that parts them."""
+        return frame(authors.signatures_of(self.workspace, name))
+
     def papers(self, n: int | None = 30) -> pd.DataFrame:
         """The records and references that were joined to another of the same work, and why."""
         return frame(papers.joins(self.workspace, row_limit(n)))
@@ -37,7 +45,11 @@ class Identifying(Base):
         return frame(papers.doubles(self.workspace, row_limit(n)))
 
     def correct(
-        self, path: File, *, replace: bool = False, kind: Literal["organization", "paper"] = "organization"
+        self,
+        path: File,
+        *,
+        replace: bool = False,
+        kind: Literal["organization", "author", "paper"] = "organization",
     ) -> pd.DataFrame:
         """Merges, splits, renames or drops as a corrections file says, now and at every later load."""
         return frame(correct(self.workspace, existing(path), replace=replace, kind=kind))

@@ -177,13 +177,10 @@ def _keep_unexplained(draft: Draft, state: State, *, may_share_token: bool) -> b
 
     Returns whether the graph needs no write: the tables are then saved under the token that it has.
     """
-    ignored = {
-        "reference_count",
-        "listed",
-        "self_citation",
-        *["local_factor", "ids"] * state.is_from_earlier_release,
-    }
-    # Papers that today's matcher would join are no edits of an earlier release's user.
+    ignored = {"reference_count", "listed", "self_citation"}
+    if state.is_from_earlier_release:
+        ignored |= {"local_factor", "ids", "first_year", "last_year", "organization", "country", "kind"}
+    # What today's matchers would join or part is no edit of an earlier release's user.
     with building.resolved(draft, as_stored=state.is_from_earlier_release) as tables:
         for table in TABLES:
             view_now(tables, table.name)

@@ -13,7 +13,8 @@ from fieldrank.workspace import Workspace
 _VIEWS = """
     CREATE VIEW people AS
     SELECT link.other AS person, own.* FROM signatures_now own JOIN old_WROTE link USING (node, position);
-    CREATE VIEW named AS SELECT node AS person, key, name, first_year, last_year, organization FROM old_Author;
+    CREATE VIEW named AS SELECT node AS person, key, name, first_year, last_year, organization
+        FROM old_Author;
     CREATE VIEW links AS
     SELECT signer, reason, least(confidence, 1) AS confidence FROM signer_links
 """
@@ -44,7 +45,8 @@ def parts_of(workspace: Workspace, node: int) -> list[Row]:
     query = """
         WITH own AS MATERIALIZED (FROM people WHERE person = $1)
         SELECT * EXCLUDE signer FROM (
-            SELECT signer, min(own.key) AS id, bool_or(is_id) AS is_id, list_sort(list(DISTINCT own.name)) AS spellings,
+            SELECT signer, min(own.key) AS id, bool_or(is_id) AS is_id,
+                list_sort(list(DISTINCT own.name)) AS spellings,
                 count(*) AS papers, arg_max(paper.key, (year, paper.key)) AS paper,
                 arg_max(title, (year, paper.key)) AS title, max(year) AS year
             FROM old_Paper paper JOIN own USING (node) GROUP BY signer
@@ -73,15 +75,18 @@ def doubts(workspace: Workspace, limit: int | None) -> list[Row]:
                 FROM old_Author author LEFT JOIN old_Organization place ON place.id = organization
             ) USING (person) GROUP BY person
         ), pairs AS (
-            SELECT if(is_first, one, other) AS small, if(is_first, other, one) AS large, confidence, reason FROM (
-                SELECT one, other, confidence, reason, (one.papers, one.id) < (other.papers, other.id) AS is_first
+            SELECT if(is_first, one, other) AS small, if(is_first, other, one) AS large, confidence, reason
+                FROM (
+                SELECT one, other, confidence, reason, (one.papers, one.id) < (other.papers,
+                    other.id) AS is_first
                 FROM doubted JOIN owners a USING (signer) JOIN owners b ON b.signer = partner
                 JOIN sized one ON one.person = a.person JOIN sized other ON other.person = b.person
                 WHERE NOT list_has_any(one.nodes, other.nodes) AND coalesce(one.orcid = other.orcid, true)
             )
         )
         SELECT small.id AS name, large.id AS "to", small.name AS this, small.papers, small.organization,
-            large.name AS may_be, large.papers AS its_papers, large.organization AS its_organization, confidence, reason
+            large.name AS may_be, large.papers AS its_papers, large.organization AS its_organization,
+                confidence, reason
         FROM pairs QUALIFY row_number() OVER (PARTITION BY small.id ORDER BY confidence DESC, large.id) = 1
         ORDER BY confidence * small.papers DESC, small.id LIMIT $1
     """

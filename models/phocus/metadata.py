@@ -87,9 +87,7 @@ def _overlaps(
                 shared += marked_author[authors[entry]] == source
             elif names[entry] != UNKNOWN:
                 namesake, own = last_of_name[names[entry]], full_names[entry]
-                while (
-                    first <= namesake < end and own != UNKNOWN and full_names[namesake] not in (own, UNKNOWN)
-                ):
+                while first <= namesake < end and UNKNOWN != own != full_names[namesake] != UNKNOWN:
                     namesake = earlier[namesake]
                 shared += first <= namesake < end
         if shared:

@@ -10,6 +10,7 @@ from fieldrank.errors import RequestError
 from fieldrank.evaluation.experiments.design import EXPERIMENTS, Design
 
 METHODS = {
+    "authors show": "signatures",
     "compare authors": "compare_authors",
     "compare organizations": "compare_organizations",
     "evaluate": "evaluate_all",

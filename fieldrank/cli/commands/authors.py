@@ -35,7 +35,9 @@ def authors(limit: int | None, format: str) -> None:
     from fieldrank.answers.authors import doubles, joins
 
     opened = workspace()
-    output.show([each(opened, limit) for each in ([joins, doubles] if format == "table" else [joins])], format)
+    output.show(
+        [each(opened, limit) for each in ([joins, doubles] if format == "table" else [joins])], format
+    )
 
 
 @authors.command()
@@ -46,7 +48,7 @@ def show(name: str) -> Table:
 
     \b
     Example:
-      fieldrank authors show "Author Bx"
+      fieldrank authors show "Author Alphabeta"
     """
     from fieldrank.answers.authors import signatures_of
 

@@ -21,7 +21,7 @@ def test_the_kind_defaults_to_organization(tmp_path):
         ("venue,merge,,b", "empty"),
         ("venue,merge,a,", "needs a name"),
         ("venue,drop,a,b", "takes nothing"),
-        ("author,split,a,b", "paper"),
+        ("author,merge,a,", "needs a name"),
     ],
 )
 def test_a_faulty_row_is_named(tmp_path, row, cause):

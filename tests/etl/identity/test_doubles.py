@@ -1,4 +1,4 @@
-from fieldrank.etl.identity.doubles import similar_names, similar_people
+from fieldrank.etl.identity.doubles import similar_names
 
 
 def test_similar_names_say_why_and_spare_known_campuses():
@@ -16,7 +16,3 @@ def test_similar_names_say_why_and_spare_known_campuses():
         (0, 3): "one letter differs",
         (1, 4): "initials",
     }
-
-
-def test_first_names_must_agree():
-    assert list(similar_people(["Ann Ash", "Amy Ash", "Ash, A.", "Ann Elm"])) == [(0, 2), (1, 2)]

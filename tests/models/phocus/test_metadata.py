@@ -2,25 +2,22 @@ import numpy as np
 import pytest
 
 from fieldrank.models.phocus.bands import BANDS, FULLTEXT_MEAN, RELATED
-from fieldrank.models.phocus.metadata import NO_NAME, TYPICAL_OVERLAP, Bylines, metadata_factors
+from fieldrank.models.phocus.metadata import TYPICAL_OVERLAP, UNKNOWN, Bylines, metadata_factors
 
 
 def factors(papers, citations):
-    """Each paper is a list of (author, name, full name, ORCID)."""
-    entries = np.array([entry for paper in papers for entry in paper], np.int32).reshape(-1, 4)
+    """Each paper is a list of (author, name, full name)."""
+    entries = np.array([entry for paper in papers for entry in paper], np.int32).reshape(-1, 3)
     bylines = Bylines(np.cumsum([0, *map(len, papers)]), *entries.T)
     citing, cited = np.array(citations, np.int32).reshape(-1, 2).T
     return metadata_factors(bylines, citing, cited)
 
 
 def test_factor_falls_with_overlap_and_stays_positive():
-    team = [(n, n, n, n) for n in range(4)]
+    team = [(n, n, n) for n in range(4)]
     papers = [
         team,
-        *(
-            team[:shared] + [(9 + n, NO_NAME, NO_NAME, NO_NAME) for n in range(4 - shared)]
-            for shared in range(5)
-        ),
+        *(team[:shared] + [(9 + n, n, n) for n in range(4 - shared)] for shared in range(5)),
     ]
     found, is_self = factors(papers, [(0, cited) for cited in range(1, 6)])
     assert (np.diff(found) < 0).all()
@@ -34,21 +31,17 @@ def test_agrees_with_comparing_every_pair_of_authors(monkeypatch, few_steps):
     monkeypatch.setattr("fieldrank.models.compiling._FEW_STEPS", few_steps)
     rng = np.random.default_rng(0)
 
-    def name():
-        short = rng.integers(NO_NAME, 8)
-        return (
-            short,
-            NO_NAME if short == NO_NAME else rng.choice([NO_NAME, 2 * short, 2 * short + 1]),
-            rng.integers(NO_NAME, 3),
-        )
+    def entry(author):
+        short = rng.integers(UNKNOWN, 8)
+        full = UNKNOWN if short == UNKNOWN else rng.choice([UNKNOWN, 2 * short, 2 * short + 1])
+        return author if author < 20 else UNKNOWN, short, full
 
     def same(one, other):
-        agree = all(one[at] == other[at] or NO_NAME in (one[at], other[at]) for at in (2, 3))
-        return one[0] == other[0] or (one[1] == other[1] != NO_NAME and agree)
+        if other[0] != UNKNOWN:
+            return one[0] == other[0]
+        return one[1] == other[1] != UNKNOWN and (one[2] == other[2] or UNKNOWN in (one[2], other[2]))
 
-    papers = [
-        [(author, *name()) for author in rng.choice(30, rng.integers(5), replace=False)] for _ in range(40)
-    ]
+    papers = [list(map(entry, rng.choice(30, rng.integers(5), replace=False))) for _ in range(40)]
     citations = rng.integers(40, size=(500, 2))
     overlaps = []
     for citing, cited in ((papers[a], papers[b]) for a, b in citations):
@@ -61,4 +54,4 @@ def test_agrees_with_comparing_every_pair_of_authors(monkeypatch, few_steps):
 
 def test_no_authors_and_no_citations():
     assert factors([[], []], [(0, 1)])[1].tolist() == [False]
-    assert len(factors([[(0, NO_NAME, NO_NAME, NO_NAME)]], [])[0]) == 0
+    assert len(factors([[(0, UNKNOWN, UNKNOWN)]], [])[0]) == 0
