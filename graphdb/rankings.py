@@ -60,6 +60,12 @@ def written_properties(graph: Graph) -> list[str]:
     return sorted({name for ranking in stored(graph) for name in ranking.written})
 
 
+def values(graph: Graph, nodes: Sequence[int], names: Sequence[str]) -> list[list[Any]]:
+    """For each node, these properties."""
+    found = {row["node"]: row["values"] for row in graph.read("rankings/values", nodes=nodes, names=names)}
+    return [found[node] for node in nodes]
+
+
 def size(graph: Graph, field: str | None) -> dict[str, int]:
     """The `papers` of a field or of the corpus, and the `citations` that they make."""
     return graph.read("rankings/field_size" if field else "rankings/corpus_size", field=field)[0]

@@ -8,7 +8,7 @@ from fieldrank.errors import RequestError
 from fieldrank.graphdb import rankings
 from fieldrank.graphdb.rankings import Ranking
 from fieldrank.loading.opening import loaded
-from fieldrank.ranking import gaps
+from fieldrank.ranking import gaps, worldwide
 from fieldrank.ranking.methods import DEFAULT_METHOD, METHODS
 from fieldrank.ranking.rank import method_named, stored_rankings
 from fieldrank.wording import command, option_name
@@ -49,11 +49,19 @@ def ranking(workspace: Workspace, field: str | None, method: str | None) -> Rank
 
 
 @contextmanager
-def reading(workspace: Workspace, field: str | None, method: str | None) -> Iterator[Ranking]:
+def reading(
+    workspace: Workspace, field: str | None, method: str | None, *, or_worldwide: bool = False
+) -> Iterator[Ranking]:
     """Gives the ranking, and refuses what the block read if a writer touched the scores meanwhile."""
-    before = ranking(workspace, field, method)
+
+    def find(name: str | None) -> Ranking:
+        if or_worldwide and name and worldwide.is_worldwide(name):
+            return worldwide.ranking(loaded(workspace), name)
+        return ranking(workspace, field, name)
+
+    before = find(method)
     yield before
-    if ranking(workspace, field, before.method) != before:
+    if find(before.method) != before:
         raise RequestError("The scores changed while they were being read. Run the command again.")
 
 
@@ -67,6 +75,8 @@ def require_current(ranking: Ranking) -> None:
 
 def notes(ranking: Ranking) -> list[str]:
     """The rules and caveats that go with every table of this ranking."""
+    if worldwide.is_worldwide(ranking.method):
+        return worldwide.notes(ranking)
     given, method = ranking.input, METHODS[ranking.method]
     where = f"the field {ranking.field}" if ranking.field else "the corpus"
     basis = "undirected network of papers, organizations and venues, with the " if method.network else ""
