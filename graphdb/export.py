@@ -138,7 +138,8 @@ def lists(graph: Graph, nodes: Nodes, name: str) -> list[list[float]]:
 def citations_to(graph: Graph, papers: Nodes, field: str | None) -> pa.Table:
     """From the field or the corpus. `made` counts the citations that the citing paper makes there."""
     ends = dict.fromkeys(("citing", "cited"), pa.int64())
-    layout = pa.schema(ends | {"local_factor": pa.float64(), "self_citation": pa.bool_(), "made": pa.int32()})
+    flags = dict.fromkeys(("self_citation", "is_read"), pa.bool_())
+    layout = pa.schema(ends | {"local_factor": pa.float64()} | flags | {"made": pa.int32()})
     return _columns(graph, "explain/citations", papers, layout, field=field)
 
 

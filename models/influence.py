@@ -7,6 +7,7 @@ import numpy as np
 from fieldrank.models.cohorts import ages, present_of
 from fieldrank.models.compiling import compiled
 from fieldrank.models.corpus import Corpus, Floats, Ints, Mask
+from fieldrank.models.links import Links, links_of
 from fieldrank.models.ties import Ties, discounts, ties
 
 LASTING_YEARS = 10
@@ -107,15 +108,11 @@ def benchmark(totals: Floats) -> float:
     return float(np.sort(totals)[-best:].sum()) / best + PRIOR
 
 
-def vouched(corpus: Corpus) -> Mask:
+def vouched(corpus: Corpus | Links) -> Mask:
     """The papers that others have cited, or that have an author whom others have cited."""
-    authorship = corpus.authorship
-    papers = np.zeros(corpus.papers, bool)
-    papers[corpus.cited[~corpus.self_citations]] = True
-    authors = np.zeros(authorship.authors, bool)
-    authors[authorship.author[papers[authorship.paper]]] = True
-    papers[authorship.paper[authors[authorship.author]]] = True
-    return papers
+    links = links_of(corpus)
+    is_cited = links.cited_by_others()
+    return is_cited | (links.authors @ (links.authors.T @ is_cited) > 0)
 
 
 def repeats(corpus: Corpus, age: Ints) -> Ints:

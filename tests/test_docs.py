@@ -151,7 +151,8 @@ def test_the_examples_run_on_stand_ins_for_the_users_files(page, cli, own_files,
     for block in blocks(page, "text"):
         for arguments in commands(block):
             # test_train.py runs this one, on a sample of the public sets.
-            if "--data" not in arguments:
+            # test_snapshot.py runs those of its page, on one cluster for all its tests.
+            if "--data" not in arguments and page.stem != "snapshot":
                 run(cli, arguments)
 
 

@@ -6,5 +6,6 @@ MATCH (cited)<-[citation:CITES]-(citing:Paper) WHERE id(cited) IN $nodes AND cit
 WITH field, citing, cited, min(citation) AS citation
 RETURN collect(id(citing)) AS citing, collect(id(cited)) AS cited,
        collect(citation.local_factor) AS local_factor, collect(citation.self_citation) AS self_citation,
+       collect(citation.evidence = 'fulltext') AS is_read,
        collect(CASE WHEN field IS NULL THEN COUNT { (citing)-[:CITES]->() }
                     ELSE COUNT { (citing)-[:CITES]->(other) WHERE EXISTS { (other)-[:IN_FIELD]->(field) } } END) AS made

@@ -17,6 +17,7 @@ from fieldrank.models.corpus import Corpus, Floats, Ints, Mask
 from fieldrank.models.evaluation.intervals import weighted_mean_intervals
 from fieldrank.models.indicators import author_indices
 from fieldrank.models.phocus.bands import BANDS, USES
+from fieldrank.models.phocus.levelling import levelled, unread_levels
 from fieldrank.models.phocus.propagation import propagate
 from fieldrank.models.topics.peers import mean_scores, peer_groups, top_tenth
 from fieldrank.progress import step
@@ -42,6 +43,7 @@ def authors(
         corpus, shares = scope.corpus, shares_of(scope.credit("authors", counting), found, scope.listed)
         numbers = positions(np.array([author.node for author in found]), scope.author_nodes)
         listed, fulltext, is_counted = scope.listed, scope.fulltext, scope.listed[corpus.citing]
+        corpus = levelled(corpus, fulltext, unread_levels(corpus, fulltext))
         counted = {"with": is_counted, "without": is_counted & ~corpus.self_citations}
 
         def measure(kept: Mask) -> tuple[dict[str, Any], dict[str, list[Any]]]:

@@ -10,6 +10,7 @@ from fieldrank.graphdb.export import Nodes, positions
 from fieldrank.graphdb.rankings import Ranking
 from fieldrank.models.corpus import Corpus, Floats, Ints
 from fieldrank.models.influence import citation_weights
+from fieldrank.models.phocus.levelling import levelled
 from fieldrank.models.phocus.propagation import contributions
 from fieldrank.ranking.influence import weighed
 from fieldrank.ranking.scope import Scope
@@ -49,9 +50,9 @@ def citers(workspace: Workspace, ranking: Ranking, papers: Nodes) -> Citers:
     order = np.lexsort((cited, citing))
     if rule.needs_listed_citers:
         order = order[scope.listed[citing[order]]]
-    factors, own, made = (found[name].to_numpy()[order] for name in found.column_names[2:])
+    factors, own, is_read, made = (found[name].to_numpy()[order] for name in found.column_names[2:])
     corpus = scope.corpus_of(scope.papers["year"].to_numpy(), citing[order], cited[order], factors, own)
-    return Citers(scope, corpus, made, ranking)
+    return Citers(scope, levelled(corpus, is_read, ranking.parameters.get("levels", ())), made, ranking)
 
 
 def _phocus(near: Citers) -> Floats:

@@ -1,6 +1,7 @@
 """The main job: load, choose the field, rank, and give the leaders."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from fieldrank.fulltexts.loading import load
 from fieldrank.progress import log
 from fieldrank.ranking.methods import DEFAULT_METHOD
 from fieldrank.ranking.rank import rank
+from fieldrank.snapshot.world import World
 from fieldrank.table import Table
 from fieldrank.wording import command
 from fieldrank.workspace import Workspace
@@ -28,6 +30,7 @@ def run(
     limit: int = 10,
     on_leaders: Callable[[list[Table]], object] | None = None,
     records_only: bool = False,
+    organization: str | None = None,
 ) -> list[Table]:
     """`rules` are the arguments of `fields.define`. Without any, `field` names one that exists.
 
@@ -40,7 +43,15 @@ def run(
     if rules and not rules.keys() & {"keywords", "venues", "years", "like"}:
         raise RequestError("Exclusions and an exact match need a keyword, a venue, years or examples.")
     with workspace.writing():
-        _tell(load(workspace, paths))
+        if worlds := [path for path in paths if World(path).exists]:
+            from fieldrank.snapshot.loading import load_slice
+
+            others = [path for path in paths if path != worlds[0]]
+            chosen_by = rules.get("keywords", ()), organization, rules.get("years")
+            loaded, organization = load_slice(workspace, World(worlds[0]), others, *chosen_by)
+        else:
+            loaded = load(workspace, paths)
+        _tell(loaded)
         if rules:
             definition = fields.define(workspace, **rules)
             field = field or fields.name_for(workspace, definition)
@@ -57,7 +68,10 @@ def run(
 
         def list_leaders(method: str) -> None:
             if method == by:
-                tables.extend(top(workspace, kind, request) for kind in _KINDS)
+                own = replace(request, organization=organization)
+                tables.extend(
+                    top(workspace, kind, request if kind == "organizations" else own) for kind in _KINDS
+                )
                 if on_leaders:
                     on_leaders(tables)
 

@@ -13,7 +13,7 @@ from fieldrank.graphdb import leaders
 from fieldrank.graphdb.connection import Row
 from fieldrank.graphdb.rankings import Ranking, property_name
 from fieldrank.models.momentum_ranges import HELD_SHARE, forecast_range
-from fieldrank.ranking import gaps, scores
+from fieldrank.ranking import gaps, scores, worldwide
 from fieldrank.table import Table
 from fieldrank.wording import option_name
 from fieldrank.workspace import Workspace
@@ -72,7 +72,8 @@ def top(workspace: Workspace, kind: str, request: Request) -> Table:
     _check(kind, request)
     field = fields.find(workspace, request.field) if request.field else None
     where, within = f" in {field.name}" if field else "", None
-    with scores.reading(workspace, None if request.corpus_scores else request.field, request.by) as ranking:
+    ranked = None if request.corpus_scores else request.field
+    with scores.reading(workspace, ranked, request.by, or_worldwide=True) as ranking:
         if request.topic is not None:
             from fieldrank.ranking.topics import papers_of
 
@@ -176,6 +177,7 @@ def _papers(
             "that the field cites most."
         )
     table = Table(f"papers of {organization.name}" if organization else "papers", rows, notes, shown)
+    table = worldwide.beside(graph, table, [leader["node"] for leader in first], ranking)
     return _with_intervals(_with_forecast_ranges(table, ranking), first, ranking)
 
 
@@ -191,7 +193,8 @@ def _credited(
     chosen = eligible(graph, kind, request)
     has_other_papers = request.years or request.all_types or name != ranking.field or within is not None
     leaves_works_out = request.records_only and ranking.input.get("cited_only")
-    if request.counting != "fractional" or has_other_papers or leaves_works_out:
+    is_unstored = kind == "venues" and worldwide.is_worldwide(ranking.method)
+    if request.counting != "fractional" or has_other_papers or leaves_works_out or is_unstored:
         from fieldrank.answers.recounting import recounted
 
         most = max(request.limit or _NO_LIMIT, rank_intervals.MOST_RIVALS * ranking.has("error"))
@@ -225,7 +228,7 @@ def _credited(
             + f" The status is active with a paper in its last {QUIET_YEARS} years." * ("status" in known)
         )
     table = Table(kind + chosen.words, rows, notes, ("rank", "score", "name", "papers", *known))
-    return _with_intervals(table, first, ranking)
+    return _with_intervals(worldwide.beside(graph, table, nodes, ranking), first, ranking)
 
 
 def _career(node: int, author: Row, chosen: Eligible, present: int) -> Row:

@@ -8,11 +8,21 @@ from fieldrank.api.identifying import Identifying
 from fieldrank.api.loading import Loading
 from fieldrank.api.presenting import Presenting
 from fieldrank.api.ranking import Ranking
+from fieldrank.api.snapshots import Snapshots
 from fieldrank.api.surveying import Surveying
 
 
 class Fieldrank(
-    Loading, Identifying, FullTexts, Ranking, Answering, Surveying, Presenting, Evaluating, Administering
+    Loading,
+    Identifying,
+    FullTexts,
+    Ranking,
+    Answering,
+    Surveying,
+    Presenting,
+    Evaluating,
+    Administering,
+    Snapshots,
 ):
     """One database: the one in `home`, or the one that the environment names.
 

@@ -33,6 +33,7 @@ class Ranking(Base):
         exact: bool = False,
         like: Texts = (),
         field: str | None = None,
+        organization: str | None = None,
         methods: Texts = (),
         seed: int = 0,
         n: int = 10,
@@ -45,7 +46,9 @@ class Ranking(Base):
         rules = {"keywords": texts(keywords), "venues": texts(venues), "years": years, "exact": exact}
         rules |= {"exclude": texts(exclude), "exclude_papers": texts(exclude_papers), "like": texts(like)}
         return _leaders(
-            run(self.workspace, files, rules, field, texts(methods), seed, n, records_only=records_only)
+            run(
+                self.workspace, files, rules, field, texts(methods), seed, n, None, records_only, organization
+            )
         )
 
     def demo(self) -> dict[str, pd.DataFrame]:

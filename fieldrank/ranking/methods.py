@@ -17,6 +17,17 @@ if TYPE_CHECKING:
     from fieldrank.ranking.scope import Scope
 
 DEFAULT_METHOD = "influence"
+WORLDWIDE = "_worldwide"
+"""Ends the name of a score from a whole snapshot, which has these methods."""
+WORLDWIDE_METHODS = (
+    "influence",
+    "momentum",
+    "phocus",
+    "citations",
+    "pagerank",
+    "rescaled_pagerank",
+    "attrank",
+)
 BUDGET_SECONDS = 300
 """A method that would take longer runs only when it is asked for by name."""
 LARGE_CORPUS = 200_000
@@ -94,11 +105,15 @@ def _citations(scope: "Scope", seed: int) -> Scored:
 
 
 def _phocus(scope: "Scope", seed: int) -> Scored:
+    from fieldrank.models.phocus.levelling import levelled, unread_levels
     from fieldrank.models.phocus.propagation import DAMPING, contributions, propagate
 
-    scores = propagate(scope.corpus)
-    variances = scope.corpus.received(contributions(scope.corpus, scores) ** 2)
-    return Scored(scores, {"damping": DAMPING}, variances=variances)
+    levels = unread_levels(scope.corpus, scope.fulltext)
+    corpus = levelled(scope.corpus, scope.fulltext, levels)
+    scores = propagate(corpus)
+    variances = corpus.received(contributions(corpus, scores) ** 2)
+    note = "A citation that was not read counts as much as the average read one of a paper cited as often."
+    return Scored(scores, {"damping": DAMPING, "levels": levels}, [note] * bool(levels), variances=variances)
 
 
 def _influence(scope: "Scope", seed: int) -> Scored:
@@ -293,7 +308,9 @@ METHODS = {
             rests_on=("network", "texts"),
             uses_authors=True,
         ),
-        Method("phocus", "Influence weighted by how each paper is cited", _phocus, uses_authors=True),
+        Method(
+            "phocus", "Influence weighted by how each paper is cited", _phocus, uses_authors=True, formula=2
+        ),
         Method("citations", "The number of citations", _citations),
         Method("pagerank", "Citations, weighted by the citers' own rank", _pagerank),
         Method("articlerank", "PageRank that gives short reference lists less sway", _articlerank),

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from fieldrank.models.corpus import Authorship, Corpus, Ints
-from fieldrank.models.phocus.metadata import NO_NAME, Bylines, metadata_factors
+from fieldrank.models.phocus.metadata import UNKNOWN, Bylines, metadata_factors
 from fieldrank.snapshot.cluster import Cluster
 from fieldrank.snapshot.kernels import distinct
 from fieldrank.snapshot.linking import keep_links, reversed_links
@@ -45,8 +45,8 @@ def _weigh(store: Store, partition: int) -> tuple[pa.Table, Ints]:
     citing, cited = places[: len(citers)], places[len(citers) :][rows]
     lengths, authors = store.take_lists("bylines", "authors", works)
     starts, (people, authors) = np.append(0, np.cumsum(lengths)), distinct(authors)
-    unnamed = np.full(len(authors), NO_NAME, np.int32)
-    factors, is_own = metadata_factors(Bylines(starts, authors, unnamed, unnamed, unnamed), citing, cited)
+    unnamed = np.full(len(authors), UNKNOWN, np.int32)
+    factors, is_own = metadata_factors(Bylines(starts, authors, unnamed, unnamed), citing, cited)
 
     weighed = {"citing": citing, "cited": cited, "factor": factors, "is_own": is_own.view(np.uint8)}
     store.write("weighed", partition, pa.table(weighed))

@@ -29,6 +29,7 @@ METHODS = {
     "organizations show": "spellings",
     "papers doubles": "paper_doubles",
     "papers show": "records",
+    "snapshot rank": "rank_snapshot",
     "query": "query show_query cypher",
 }
 """The methods that are not named after their command's last word."""

@@ -84,4 +84,4 @@ def test_nothing_but_front_matter(cli, dump, tmp_path):
     assert "none can lead" in cli("evaluate", fails=True).stderr
     assert "from 0 papers" in cli("export", tmp_path / "papers.graphml").stderr
     cli("report", tmp_path / "report.html")
-    assert "Organizations over time" not in (tmp_path / "report.html").read_text()
+    assert "No paper here has a score" in (tmp_path / "report.html").read_text()

@@ -22,6 +22,7 @@ from fieldrank.cli.output import show
 @takes_sources
 @field_rules
 @click.option("--field", metavar="NAME", help="The field's name. The default is made from the keywords.")
+@click.option("--organization", metavar="NAME", help="Only this organization's papers and people.")
 @methods_option
 @seed_option
 @click.option(
@@ -33,6 +34,7 @@ def run(
     files: tuple[Path, ...],
     fetch: dict[str, Any],
     field: str | None,
+    organization: str | None,
     methods: tuple[str, ...],
     seed: int,
     limit: int,
@@ -43,7 +45,8 @@ def run(
     """Load files or fetch works, choose a field, rank it, and print its leaders.
 
     The leaders are printed as soon as the first ranking is stored. Ctrl-C then keeps each method that has
-    ended.
+    ended. Of the output of `snapshot rank`, it loads the slice that --keyword, --organization and --years
+    choose.
 
     \b
     Example:
@@ -54,7 +57,8 @@ def run(
 
     opened = workspace()
     files += downloads(opened, Fetch(**fetch, years=rules["years"]))
-    run(opened, files, rules, field, methods, seed, limit, partial(show, format=format), records_only)
+    leaders = partial(show, format=format)
+    run(opened, files, rules, field, methods, seed, limit, leaders, records_only, organization)
 
 
 @click.command()

@@ -6,7 +6,6 @@ import click
 
 from fieldrank.cli.options import (
     YearRange,
-    by_option,
     country_option,
     field_option,
     limit_options,
@@ -15,6 +14,7 @@ from fieldrank.cli.options import (
     topic_option,
     workspace,
 )
+from fieldrank.ranking.methods import METHODS, WORLDWIDE, WORLDWIDE_METHODS
 from fieldrank.table import Table
 
 
@@ -23,7 +23,12 @@ from fieldrank.table import Table
     "kind", type=click.Choice(["papers", "authors", "organizations", "venues", "countries"]), default="papers"
 )
 @field_option
-@by_option
+@click.option(
+    "--by",
+    type=click.Choice([*METHODS, *(name + WORLDWIDE for name in WORLDWIDE_METHODS)]),
+    metavar="METHOD",
+    help="The ranking. The default is influence. A snapshot's slice also has METHOD_worldwide.",
+)
 @limit_options(10, "How many.", "Every row.")
 @click.option("--organization", metavar="NAME", help="Only this organization's papers, or its people.")
 @click.option("--former", is_flag=True, help="Keep the people who have left the organization.")
