@@ -1,6 +1,7 @@
 """All that a report's page shows, as plain values."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from datetime import date
 
 import numpy as np
@@ -26,37 +27,42 @@ RISING = 50
 _FEWEST_FOR_TREND, _CLEAR_GROWTH = 10, 1.25
 
 
-def contents(survey: Survey, rivals: Sequence[lookup.Found]) -> Row:
+def contents(survey: Survey, rivals: Sequence[lookup.Found], beside: Executor) -> Row:
+    """The tables that other commands give too are worked out `beside` the rest."""
     scope, own = survey.scope, standing.members(survey)
-    drawn, rising, (traced, milestones) = field_map.drawn_papers(survey), _rising(survey), _history(survey)
-    held = papers.choose(survey, [drawn, rising[0], traced])
-    authors = credited(survey, "authors", held, own.members if own else ())
+    # This makes the topics where there are none yet, before several threads ask for them.
+    drawn = field_map.drawn_papers(survey)
+    by_topic = beside.submit(_topics, survey)
+    (rising, forecasts), (traced, milestones) = _rising(survey), _history(survey)
+    held = papers.choose(survey, [drawn, rising, traced])
     named = [each.node for each in (survey.subject, *rivals) if each]
-    organizations, venues = (
-        credited(survey, "organizations", held, named),
-        credited(survey, "venues", held[:0]),
-    )
-    rows = papers.described(survey, held, authors.nodes, organizations.nodes)
+    organizations = credited(survey, "organizations", held, named)
+    compared = beside.submit(standing.comparison, survey, organizations, rivals)
+    countries = beside.submit(recounting.countries, scope, survey.request, survey.ranking, None)
+    authors = credited(survey, "authors", held, own.members if own else ())
+    others = {
+        "authors": authors,
+        "organizations": organizations,
+        "venues": credited(survey, "venues", held[:0]),
+    }
+
+    def rows(some: Ints) -> list[int]:
+        return positions(some, held).tolist()
+
     found = {
-        "about": _about(
-            survey, len(held), {"authors": authors, "organizations": organizations, "venues": venues}
-        ),
-        "papers": rows,
-        "authors": authors.rows,
-        "organizations": organizations.rows,
-        "venues": venues.rows,
-        "countries": recounting.countries(scope, survey.request, survey.ranking, None)[0],
-        "rising": list(zip(positions(rising[0], held).tolist(), rising[1], strict=True)),
-        "topics": _topics(survey, authors),
-        "map": field_map.field_map(survey, drawn, positions(drawn, held)) if len(drawn) else None,
-        "history": [
-            row | {"paper": at} for row, at in zip(milestones, positions(traced, held).tolist(), strict=True)
-        ],
-        "comparison": standing.comparison(survey, organizations, rivals),
+        "about": _about(survey, len(held), others),
+        "papers": papers.described(survey, held, authors.nodes, organizations.nodes),
+        **{kind: each.rows for kind, each in others.items()},
+        "rising": list(zip(rows(rising), forecasts, strict=True)),
+        "map": field_map.field_map(survey, drawn, rows(drawn)) if len(drawn) else None,
+        "history": [row | {"paper": at} for row, at in zip(milestones, rows(traced), strict=True)],
         "subject": standing.of_subject(survey, own, authors, organizations) if own else None,
+        "topics": by_topic.result(),
+        "countries": countries.result()[0],
+        "comparison": compared.result(),
     }
     add_other_names(organizations)
-    _name_affiliations(survey, authors, organizations)
+    _link_authors(survey, authors, organizations, by_topic.result())
     return found
 
 
@@ -134,7 +140,7 @@ def _history(survey: Survey) -> tuple[Ints, list[Row]]:
     ]
 
 
-def _topics(survey: Survey, authors: Credited) -> list[Row]:
+def _topics(survey: Survey) -> list[Row]:
     scope = survey.scope
     if not len(survey.order):
         return []
@@ -143,11 +149,10 @@ def _topics(survey: Survey, authors: Credited) -> list[Row]:
     yearly = by_year(survey.topic_of[records], scope.years[records], len(rows))
     spans = periods(scope.years[records])
     recent_share = float((scope.years[records] >= spans[1][0]).mean()) if spans else 0
-    places = {row.get("id"): at for at, row in reversed(list(enumerate(authors.rows)))}
     return [
         {name: value for name, value in row.items() if not name.startswith("leading")}
         | _trend(row, years, spans, recent_share)
-        | {"byYear": years, "authors": [places[id] for id in row["leading_author_ids"] if id in places]}
+        | {"byYear": years, "authors": row["leading_author_ids"]}
         for row, years in zip(rows, yearly, strict=True)
     ]
 
@@ -165,10 +170,13 @@ def _trend(topic: Row, yearly: list[list[int]], spans: Sequence[tuple[int, int]]
     return {"trend": word, "before": before, "recent": recent}
 
 
-def _name_affiliations(survey: Survey, authors: Credited, organizations: Credited) -> None:
-    """An author's latest organization becomes a place in the report's list or, if it is not there, a name."""
+def _link_authors(survey: Survey, authors: Credited, organizations: Credited, by_topic: list[Row]) -> None:
+    """Ids become places in the report's lists. A latest organization that is not listed becomes its name."""
+    people = {row.get("id"): at for at, row in reversed(list(enumerate(authors.rows)))}
+    for topic in by_topic:
+        topic["authors"] = [people[id] for id in topic["authors"] if id in people]
     places = {row["id"]: at for at, row in enumerate(organizations.rows)}
-    if any(row.get("organization", "") not in places for row in authors.rows if "organization" in row):
+    if any(row["organization"] not in places for row in authors.rows if "organization" in row):
         others = survey.scope.reader.read(ORGANIZATION, ["id", "name"]).to_pydict()
         places = dict(zip(others["id"], others["name"], strict=True)) | places
     for row in authors.rows:

@@ -14,7 +14,7 @@ from fieldrank.models.corpus import Floats, Ints
 from fieldrank.ranking.scope import CREDITED
 from fieldrank.report.survey import Row, Survey, add_ranges, rows_of, turns
 
-MOST = {"authors": 60_000, "organizations": 20_000, "venues": 100}
+MOST = {"authors": 20_000, "organizations": 20_000, "venues": 100}
 """Beyond these, only those of the papers that are held."""
 _DETAILS = {
     "authors": ["orcid", "organization", "first_year", "last_year"],

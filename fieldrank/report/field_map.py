@@ -9,6 +9,8 @@ MOST_TOPICS = 40
 DOTS = 700
 _ALWAYS_DRAWN, _FEWEST_DOTS = 100, 5
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+_FIRST_ANGLE = 1.1
+"""Puts the second and third dots beside the leader, and clear of the name below it."""
 _FILLED = 0.4
 """The share of a circle that its dots cover."""
 _FLATNESS = np.array([1.0, 1.75])
@@ -27,21 +29,20 @@ def drawn_papers(survey: Survey) -> Ints:
     return order[is_leader & (topics < MOST_TOPICS)]
 
 
-def field_map(survey: Survey, drawn: Ints, rows: Ints) -> Row:
-    """`rows` are the places of the drawn papers in the report's list. A dot's area follows its score."""
+def field_map(survey: Survey, drawn: Ints, rows: list[int]) -> Row:
+    """`rows` are the places of the drawn papers in the report's list. A dot lies relative to its topic."""
     scores = survey.counted.scores[drawn].clip(0)
     sizes = np.sqrt(1 + 60 * scores / (scores.max() or 1))
     topics, own = np.unique(survey.topic_of[drawn], return_inverse=True)
     points, radii = np.zeros((len(drawn), 2)), np.zeros(len(topics))
     for topic in range(len(topics)):
         points[own == topic], radii[topic] = _spiral(sizes[own == topic])
-    centres = packed(radii + 0.2 * radii.mean(), _links(survey, topics))
-    points += centres[own]
+    centres = packed(np.maximum(radii, 0.75 * radii.mean()) + 0.2 * radii.mean(), _links(survey, topics))
     return {
         "topics": [
             [int(each), *circle] for each, circle in zip(topics, _circles(centres, radii), strict=True)
         ],
-        "papers": [[int(each), *circle] for each, circle in zip(rows, _circles(points, sizes), strict=True)],
+        "papers": [[each, *circle] for each, circle in zip(rows, _circles(points, sizes), strict=True)],
     }
 
 
@@ -51,7 +52,7 @@ def _circles(centres: Floats, radii: Floats) -> list[list[float]]:
 
 def _spiral(sizes: Floats) -> tuple[Floats, float]:
     """Places for dots of falling size, from the middle outwards, and the radius of a circle around them."""
-    areas, angles = np.cumsum(sizes**2), _GOLDEN_ANGLE * np.arange(len(sizes))
+    areas, angles = np.cumsum(sizes**2), _FIRST_ANGLE + _GOLDEN_ANGLE * np.arange(len(sizes))
     distances = np.maximum(np.sqrt((areas - sizes**2 / 2) / _FILLED), 1.1 * (sizes[0] + sizes))
     distances[0] = 0
     points = distances[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])

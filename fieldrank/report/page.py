@@ -43,7 +43,7 @@ def render(contents: Row, methods: Row) -> str:
         "for_readers": lambda note: note.replace("`", "").replace("_", " "),
     }
     # As base 64, no text of the user's can end the script.
-    packed = base64.b64encode(gzip.compress(msgspec.json.encode(contents), 6, mtime=0)).decode()
+    packed = base64.b64encode(gzip.compress(msgspec.json.encode(contents), 5, mtime=0)).decode()
     return environment.get_template("report.html").render(
         contents | methods,
         mark=Markup(MARK),

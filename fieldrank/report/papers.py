@@ -14,11 +14,13 @@ from fieldrank.models.corpus import Ints
 from fieldrank.models.credit import author_shares
 from fieldrank.ranking.influence import weighed
 from fieldrank.report import citers
-from fieldrank.report.survey import Row, Survey, add_ranges, grouped, rows_of
+from fieldrank.report.survey import Row, Survey, add_ranges, grouped, rows_of, turns
 
 ALL_RECORDS_UP_TO = 30_000
-LEADERS = 5_000
-"""How many are held of more records than that, of the cited-only works, and of the subject's papers."""
+LEADERS = 2_000
+"""How many are held of more records than that, and of the subject's papers."""
+CITED_ONLY = 10_000
+_EXPLAINED, _MAIN_PAPERS = 100, 10
 
 
 def choose(survey: Survey, named: Sequence[Ints]) -> Ints:
@@ -26,11 +28,19 @@ def choose(survey: Survey, named: Sequence[Ints]) -> Ints:
     scope, order = survey.scope, survey.order
     is_record = ~scope.cited_only
     held = is_record.copy() if is_record.sum() <= ALL_RECORDS_UP_TO else np.zeros(len(is_record), bool)
-    for among in (is_record, scope.cited_only, survey.is_subjects):
-        held[order[among[order]][:LEADERS]] = True
-    for some in named:
+    for among, most in ((is_record, LEADERS), (survey.is_subjects, LEADERS), (scope.cited_only, CITED_ONLY)):
+        held[order[among[order]][:most]] = True
+    for some in (*named, *(_main_papers(survey, kind) for kind in ("authors", "organizations"))):
         held[some] = True
     return np.concatenate([order[held[order]], np.flatnonzero(held & ~survey.counted.papers)])
+
+
+def _main_papers(survey: Survey, kind: str) -> Ints:
+    """Those that add most to each of the leading authors or organizations."""
+    shares, scores = survey.scope.credit(kind).shares, survey.counted.scores
+    leaders = shares[np.argsort(-(shares @ scores), kind="stable")[:_EXPLAINED]].tocoo()
+    order = np.argsort(-leaders.data * scores[leaders.col], kind="stable")
+    return leaders.col[order][turns(leaders.row[order]) < _MAIN_PAPERS]
 
 
 def described(survey: Survey, papers: Ints, authors: Nodes, organizations: Nodes) -> list[Row]:

@@ -53,11 +53,9 @@ def _gather(survey: Survey, rivals: Sequence[lookup.Found]) -> tuple[Row, Row]:
     for each in filter(None, (survey.subject, *rivals)):
         if each.node not in scope.organization_nodes:
             raise RequestError(f"{each.name} has no paper in the field {scope.field}.")
-    # Both threads need the corpus, so it is read before they part.
-    _ = scope.corpus
-    with ThreadPoolExecutor(1) as beside:
+    with ThreadPoolExecutor(2) as beside:
         appendix = beside.submit(methods, survey)
-        return contents(survey, rivals), appendix.result()
+        return contents(survey, rivals, beside), appendix.result()
 
 
 def _is_report(path: Path) -> bool:

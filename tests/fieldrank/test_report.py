@@ -209,6 +209,8 @@ def test_a_large_corpus_says_what_is_left_out(page, demo_cli, tmp_path, monkeypa
     monkeypatch.setattr(papers, "LEADERS", 5)
     monkeypatch.setattr("fieldrank.report.field_map._ALWAYS_DRAWN", 5)
     monkeypatch.setattr("fieldrank.report.field_map.DOTS", 5)
+    monkeypatch.setattr(papers, "_EXPLAINED", 1)
+    monkeypatch.setattr(papers, "_MAIN_PAPERS", 1)
     monkeypatch.setitem(credited.MOST, "authors", 20)
     demo_cli("report", tmp_path / "r.html", "--by", "citations")
     top = {row["name"]: row for row in demo_cli.rows("top", "authors", "--all", "--by", "citations")}

@@ -6,7 +6,7 @@ const DEEPEST_ZOOM = 12, REACH = 22;
 function fieldMap() {
   const circles = (rows, list) => rows.map(([at, x, y, r]) => ({ row: list[at], own: [x, y], r }));
   const topics = circles(data.map.topics, data.topics), dots = circles(data.map.papers, data.papers);
-  const dotOf = new Map(dots.map((dot) => [dot.row, dot]));
+  const circleOf = new Map([...topics, ...dots].map((each) => [each.row, each]));
   const state = { zoom: 1, x: 0, y: 0, query: "", onlyOurs: Boolean(subject()), ...recalled("map") };
   let width, height, unit, centre, drawn, world, labels, links, caveat, lit = dots, selected;
 
@@ -18,7 +18,9 @@ function fieldMap() {
 
   function draw(newWidth) {
     width = newWidth;
-    for (const each of [...topics, ...dots]) [each.x, each.y] = width < (topics.length > 12 ? 760 : 560) ? each.own.toReversed() : each.own;
+    const isUpright = width < (topics.length > 12 ? 760 : 560);
+    for (const topic of topics) [topic.x, topic.y] = isUpright ? topic.own.toReversed() : topic.own;
+    for (const dot of dots) [dot.x, dot.y] = [circleOf.get(dot.row.topic).x + dot.own[0], circleOf.get(dot.row.topic).y + dot.own[1]];
     const ends = (axis) => [-highest(topics.map((each) => each.r - each[axis])), highest(topics.map((each) => each[axis] + each.r))];
     const [[left, right], [top, bottom]] = [ends("x"), ends("y")], tallest = topics.length > 12 ? 800 : topics.length > 6 ? 640 : 460;
     centre = { x: (left + right) / 2, y: (top + bottom) / 2 };
@@ -76,7 +78,9 @@ function fieldMap() {
     const size = width < 560 ? 10.5 : width < 900 ? 11 : 12.5;
     const nameDot = (dot, weight = 400) => {
       const { x, y, r } = screen(dot);
-      const name = place([shortName(dot.row)], x, (tall) => [y + r + 1, y - r - tall - 1], size - 1.5, weight, INK);
+      if (taken.some((box) => Math.abs(box.x - x) < box.half && box.y < y && y < box.y + box.tall) && weight < 700) return null;
+      const sides = (tall) => (dot.own[1] < 0 ? [y - r - tall - 1, y + r + 1] : [y + r + 1, y - r - tall - 1]);
+      const name = place([shortName(dot.row)], x, sides, size - 1.5, weight, INK);
       if (name) taken.push({ x, y: y - r, half: r, tall: 2 * r, dot });
       return name;
     };
@@ -100,7 +104,7 @@ function fieldMap() {
     );
     const named = new Set(taken.map((box) => box.dot));
     for (const dot of dots) dot.element.setAttribute("opacity", named.has(dot) ? 1 : dot.opacity);
-    const citers = isPaper ? (selected.row.citers ?? []).map((each) => dotOf.get(data.papers[each.paper])).filter(Boolean) : [];
+    const citers = isPaper ? (selected.row.citers ?? []).map((each) => circleOf.get(data.papers[each.paper])).filter(Boolean) : [];
     put(links, citers.map(screen).map(({ x, y }) => segment(ring.x, ring.y, x, y, { stroke: ORANGE, "stroke-opacity": 0.3 })));
   }
 

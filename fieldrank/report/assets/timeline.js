@@ -27,9 +27,12 @@ function timelineChart(width, milestones) {
 
   const taken = [];
   const points = milestones.filter((each) => each.row.year).map((each) => {
-    const isBefore = each.row.year < first, r = each.step ? 8.5 : 4.5;
-    const point = { ...each, r, x: isBefore ? left + 9 : x(Math.min(each.row.year, last)), y: floor(each.row.topic) - 9 };
-    while (taken.some((other) => other.y === point.y && Math.abs(other.x - point.x) < other.r + r)) point.x += 2;
+    const isBefore = each.row.year < first, r = !each.step ? 4 : isNarrow ? 7 : 8.5;
+    const point = { ...each, r, x: isBefore ? left + 9 : x(Math.min(each.row.year, last)), y: floor(each.row.topic) - 7 };
+    const isTaken = () => taken.some((other) => Math.hypot(other.x - point.x, other.y - point.y) < other.r + r - 2);
+    if (isTaken()) point.y -= 13;
+    if (isTaken()) point.y += 13;
+    while (isTaken()) point.x += 2;
     point.x = Math.min(point.x, width - r);
     taken.push(point);
     return point;
@@ -41,7 +44,7 @@ function timelineChart(width, milestones) {
       {},
       svg("title", {}, `${row.title} (${row.year})`),
       svg("circle", { cx, cy, r, fill: step ? ORANGE : INK, stroke: "#fff" }),
-      step && label(cx, cy + 3.6, `${step}`, { ...MIDDLE, fill: "#fff", "font-size": 10, "font-weight": 700 }),
+      step && label(cx, cy + 3.6, `${step}`, { ...MIDDLE, fill: "#fff", "font-size": isNarrow ? 9 : 10, "font-weight": 700 }),
     ),
   );
   const bottom = floor(lanes.at(-1));
