@@ -7,7 +7,7 @@ import numpy as np
 
 from fieldrank import lookup
 from fieldrank.answers import compare, partners
-from fieldrank.answers.eligible import QUIET_YEARS, Eligible, eligible
+from fieldrank.answers.eligible import QUIET_YEARS, Eligible, eligible, present_year
 from fieldrank.graphdb.export import positions
 from fieldrank.models.corpus import Ints
 from fieldrank.report.credited import Credited
@@ -88,7 +88,7 @@ def spans(years: Ints, first: int, last: int) -> list[tuple[int, int]]:
 def of_subject(survey: Survey, own: Eligible, authors: Credited, organizations: Credited) -> Row:
     """Its people, those at the start of their careers elsewhere, its partners, and those that could be."""
     assert survey.subject
-    present, people, newcomers = survey.ranking.present, [], []
+    present, people, newcomers = present_year(survey.scope.graph, survey.ranking), [], []
     since = present - EARLY_CAREER + 1 if present else None
     for at, (node, row) in enumerate(zip(authors.nodes.tolist(), authors.rows, strict=True)):
         career = {"last_year": row.get("last_year"), "organization_id": row.get("organization")}
