@@ -51,10 +51,8 @@ def citation_groups(corpus: Corpus, tied: Ties, counted: Mask | None = None) -> 
     authors as a link, and the groups that it finds are then judged trusting all but their own.
     """
     counted = np.ones(corpus.papers, bool) if counted is None else counted
-    papers, tested = (
-        corpus.wrote @ counted.astype(np.float64),
-        counted[corpus.citing] & ~corpus.self_citations,
-    )
+    papers = corpus.wrote @ counted.astype(np.float64)
+    tested = counted[corpus.citing] & ~corpus.self_citations
     links = corpus.links(isolated_citations(corpus, tested, discounts(corpus, tied) == 1))
     # Scaled so that one author's `made` times another's `received` is what chance gives.
     made, received = (corpus.wrote @ links.sum(axis=axis) / np.sqrt(max(links.nnz, 1)) for axis in (1, 0))
@@ -62,25 +60,12 @@ def citation_groups(corpus: Corpus, tied: Ties, counted: Mask | None = None) -> 
     sizes = papers[authors], CHANCE * made[authors], received[authors]
     found = [authors[members] for members in _search(corpus.wrote[authors], links, *sizes)]
     among = [_citations_among(corpus, members, tested) for members in found]
-    is_inside, is_member = np.zeros(len(tested), bool), np.zeros(len(papers))
+    isolated, groups = _isolated_inside(corpus, found, among), []
     for members, citations in zip(found, among, strict=True):
-        is_inside[citations], is_member[members] = True, 1
-    is_theirs = is_member @ corpus.wrote > 0
-    isolated = isolated_citations(
-        corpus, is_inside, (is_theirs[corpus.citing] | is_theirs[corpus.cited]) & ~is_inside
-    )
-    groups = []
-    for members, citations in zip(found, among, strict=True):
-        ends = citations[isolated[citations]]
-        gives, gets = (
-            np.bincount(owners(corpus, members, end[ends]), minlength=len(members))
-            for end in (corpus.citing, corpus.cited)
-        )
+        size, alone = int(papers[members].sum()), isolated[citations]
         expected = float(made[members].sum() * received[members].sum() - made[members] @ received[members])
-        mutual = float(np.minimum(gives, gets).sum() / max(len(ends), 1))
-        groups.append(
-            Group(members, int(papers[members].sum()), citations, isolated[citations], expected, mutual)
-        )
+        mutual = _mutual(corpus, members, citations[alone])
+        groups.append(Group(members, size, citations, alone, expected, mutual))
     listed = (group for group in groups if group.rate >= GROUP_RATE and group.mutual >= LEAST_MUTUAL)
     return sorted(listed, key=lambda group: -group.rate)
 
@@ -96,6 +81,22 @@ def _citations_among(corpus: Corpus, members: Ints, tested: Mask) -> Ints:
     papers, starts = np.sort(corpus.wrote[members].indices), corpus.first_references
     made = np.concatenate([np.arange(starts[paper], starts[paper + 1]) for paper in papers.tolist()])
     return made[tested[made] & np.isin(corpus.cited[made], papers)]
+
+
+def _isolated_inside(corpus: Corpus, groups: list[Ints], among: list[Ints]) -> Mask:
+    """Of the citations `among` the groups' members, trusting all others that touch their papers."""
+    is_inside, is_member = np.zeros(len(corpus.cited), bool), np.zeros(corpus.authorship.authors)
+    for members, citations in zip(groups, among, strict=True):
+        is_inside[citations], is_member[members] = True, 1
+    is_theirs = is_member @ corpus.wrote > 0
+    touches = is_theirs[corpus.citing] | is_theirs[corpus.cited]
+    return isolated_citations(corpus, is_inside, touches & ~is_inside)
+
+
+def _mutual(corpus: Corpus, members: Ints, citations: Ints) -> float:
+    ends = corpus.citing[citations], corpus.cited[citations]
+    gives, gets = (np.bincount(owners(corpus, members, papers), minlength=len(members)) for papers in ends)
+    return float(np.minimum(gives, gets).sum() / max(len(citations), 1))
 
 
 def isolated_citations(corpus: Corpus, tested: Mask, trusted: Mask) -> Mask:

@@ -30,7 +30,7 @@ class Eligible:
     organization: str | None = None
     """Its id."""
 
-    def status(self, node: int, author: Row, present: int) -> str:
+    def status(self, node: int, author: Row, present: int | None) -> str:
         member, last = self.members.get(node), author["last_year"]
         if member and not member.stays:
             return "left" + f", last named it in {member.last_named}" * bool(member.last_named)

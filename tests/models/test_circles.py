@@ -97,3 +97,15 @@ def test_coauthorship_a_subject_and_following_explain_a_group(corpus_of, pattern
     assert [group.members.tolist() for group in citation_groups(corpus, ties(corpus))] == [
         [0, 1, 2, 3]
     ] * listed
+
+
+@pytest.mark.parametrize("teams", [[[]] * 5, [[0]] * 5, [[0], [1], [0], [1], [2]]])
+@pytest.mark.parametrize("citations", [[], [(1, 0), (2, 1)]])
+def test_a_corpus_may_lack_authors_citations_and_years(corpus_of, teams, citations):
+    corpus = corpus_of([0] * 5, citations, teams)
+    assert citation_groups(corpus, ties(corpus)) == []
+    nowhere = (sparse.csr_array((rows, 0)) for rows in (corpus.authorship.authors, 5))
+    citers = Citers(corpus, *nowhere, np.ones(5, bool))
+    for author in range(corpus.authorship.authors):
+        assert np.isnan(citers.standing(author).percentiles).all()
+        assert sum(each.citations for each in citers.leading(author, None)) == citers.circle(author).totals[3]
