@@ -1,6 +1,7 @@
 """Where an institution is, by what follows its name."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from fieldrank.etl.identity.parts import Piece
@@ -17,7 +18,17 @@ class Whereabouts(NamedTuple):
 
 def whereabouts(name: Piece, after: Sequence[Piece]) -> Whereabouts:
     """A well-known town stands for a missing country, unless the name is known to be elsewhere."""
-    country, state = region(name, after)
+    return _whereabouts(
+        name.country, name.state_country, name.state, name.known.country if name.known else None, *after
+    )
+
+
+@lru_cache(maxsize=1 << 17)
+def _whereabouts(
+    country: str, state_country: str, state: str, seat: str | None, *after: Piece
+) -> Whereabouts:
+    """Many institutions share the end of an address."""
+    country, state = region(Piece((), "", country, state_country, state), after)
     unlisted = None
     for at, piece in enumerate(after):
         if piece.is_acronym and piece.town and len(piece.town) < 5 and any(it.town for it in after[at + 1 :]):
@@ -27,7 +38,7 @@ def whereabouts(name: Piece, after: Sequence[Piece]) -> Whereabouts:
         if may_be_town and (town := find_town(piece.town, country, state)):
             if piece.country and not piece.label and town.country != piece.country:
                 continue
-            if country or state or not name.known or name.known.country == town.country:
+            if country or state or seat in (None, town.country):
                 return Whereabouts(
                     town.country if country in ("", "CN") else country, town, piece.town, town.name
                 )

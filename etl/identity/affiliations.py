@@ -39,6 +39,7 @@ _COMMA_IN_NAME = re.compile(
     r",(?= ?(?:Inc|INC|Ltd|LTD|LLC|GmbH|Incorporated|Limited)\b|(?<=City,) University of London)"
 )
 _DEEMED = re.compile(r"[ ,(]*Deemed(?:[ -]to[ -]be)? Univ(?:ersity)?\b\)?")
+_has_rare_separator = re.compile(r"[-()\[\]/|@:，、（）–—]").search
 _separate = re.compile(r"[,()\[\]/|@:，、（）]| [-–—]+ ").split
 _DEPARTMENT = Piece(())
 
@@ -47,7 +48,7 @@ def read_affiliation(text: str) -> list[Naming]:
     """The institutions in the order in which they are named. One may be named twice."""
     namings: list[Naming] = []
     for statement in _cleaned(text[:LONGEST_AFFILIATION]).split(";"):
-        parts, start = _separate(statement), 0
+        parts, start = _separate(statement) if _has_rare_separator(statement) else statement.split(","), 0
         if "&" in statement or " and " in statement:
             parts = rejoined(parts)
         # Departments say nothing, and what follows them recurs in many strings.

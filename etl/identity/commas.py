@@ -1,7 +1,7 @@
 """Puts together the names that hold commas, such as `Ministry of Ash, Elm and Oak`."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 
 from fieldrank.etl.identity.parts import read_part
 
@@ -13,18 +13,23 @@ _is_last_item = re.compile("[SPM]{0,3}&[SPM]{1,4}(?:o[PNo]+)?").fullmatch
 _is_last_before_head = re.compile("[SP]{0,2}&[SPM]{1,3}[ILD]").fullmatch
 
 
-def rejoined(parts: Sequence[str]) -> list[str]:
+def rejoined(parts: list[str]) -> list[str]:
     """The parts, with each list of subjects that ends in `and` as one."""
+    if not any(map(_may_end_list, parts[1:])):
+        return parts
     joined: list[str] = []
     for part in parts:
         joined.append(part)
-        if (
-            len(joined) > 1
-            and (" and " in part or "&" in part)
-            and (first := _list_start(joined)) is not None
-        ):
+        if len(joined) > 1 and _may_end_list(part) and (first := _list_start(joined)) is not None:
             joined[first:] = [",".join(joined[first:])]
     return joined
+
+
+@lru_cache(maxsize=1 << 18)
+def _may_end_list(part: str) -> bool:
+    if " and " not in part and "&" not in part:
+        return False
+    return bool(_is_last_before_head(kinds := _kinds(part)) or _is_last_item(kinds))
 
 
 def _kinds(part: str) -> str:
@@ -34,8 +39,6 @@ def _kinds(part: str) -> str:
 def _list_start(parts: list[str]) -> int | None:
     listed = _kinds(parts[-1])
     ends_in_head = bool(_is_last_before_head(listed))
-    if not ends_in_head and not _is_last_item(listed):
-        return None
     start = None
     for at in range(len(parts) - 2, max(len(parts) - _MOST_PARTS, 0) - 1, -1):
         pieces, kinds = read_part(parts[at]), _kinds(parts[at])

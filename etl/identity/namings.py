@@ -37,11 +37,19 @@ class Naming(msgspec.Struct, gc=False, frozen=True):
 
 def namings_of(pieces: list[Piece]) -> tuple[Naming, ...]:
     named = [at for at, piece in enumerate(pieces) if piece.rank > Rank.BARE]
-    if len(named) == 1 and pieces[named[0]].rank == Rank.UNIVERSITY and not any(map(_follows_and, pieces)):
-        # Most statements name one university, which leaves nothing to choose.
-        naming = _naming(pieces, named[0], whereabouts(pieces[named[0]], pieces[named[0] + 1 :]), "")
-        return (naming,) if naming else ()
+    if named and pieces[at := named[-1]].rank == Rank.UNIVERSITY and not any(map(_follows_and, pieces)):
+        # Most statements name one university after its units, which leaves nothing to choose.
+        units = [pieces[it] for it in named[:-1]]
+        if not units or (all(map(_is_plain_unit, units)) and not any(it.country for it in pieces[:at])):
+            naming = _naming(
+                pieces, at, whereabouts(pieces[at], pieces[at + 1 :]), units[0].key if units else ""
+            )
+            return (naming,) if naming else ()
     return tuple(chain.from_iterable(map(_namings, addresses(pieces))))
+
+
+def _is_plain_unit(piece: Piece) -> bool:
+    return piece.rank == Rank.UNIT and not piece.is_national
 
 
 def _namings(address: list[Piece]) -> list[Naming]:

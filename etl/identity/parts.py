@@ -1,7 +1,6 @@
 """What one comma-separated part of an affiliation holds: a name, a place, or neither."""
 
 import re
-from enum import IntEnum
 from functools import lru_cache
 
 import msgspec
@@ -13,8 +12,11 @@ from fieldrank.etl.identity.phrases import Phrase, has_proper
 from fieldrank.etl.identity.words import COUNTRIES
 
 
-class Rank(IntEnum):
-    """How surely a name is a whole institution. The best rank in an address hides the others."""
+class Rank:
+    """How surely a name is a whole institution. The best rank in an address hides the others.
+
+    Plain numbers, since an enum's members are slow to look up, and each string needs dozens.
+    """
 
     NONE = 0
     """No name or, with a key, one such as `Institute of Physics` that counts only if nothing else does."""
@@ -41,7 +43,7 @@ class Piece(msgspec.Struct, gc=False, eq=False):
     """The name of a listed town."""
     place: str = ""
     """Its proper words, if it could be a town."""
-    rank: Rank = Rank.NONE
+    rank: int = Rank.NONE
     key: str = ""
     label: str = ""
     known: Known | None = None
@@ -141,7 +143,7 @@ def _with_head_word(piece: Piece, phrase: Phrase, start: int, head: int, end: in
     return piece
 
 
-def _named(piece: Piece, phrase: Phrase, rank: Rank, first: int, last: int) -> Piece:
+def _named(piece: Piece, phrase: Phrase, rank: int, first: int, last: int) -> Piece:
     piece.rank, piece.key, piece.label = rank, phrase.key(first, last), phrase.label(first, last)
     return piece
 
@@ -155,7 +157,7 @@ def _known(piece: Piece, phrase: Phrase, entry: Known, start: int, end: int) -> 
     return piece
 
 
-def _rank(phrase: Phrase, first: int, head: int, last: int) -> Rank:
+def _rank(phrase: Phrase, first: int, head: int, last: int) -> int:
     before, kind, name = phrase.kinds[first:head], phrase.kinds[head], phrase.kinds[first:last]
     if kind == "C":
         return Rank.INSTITUTE if before.strip("o&") else Rank.NONE
@@ -222,7 +224,7 @@ def _agency(piece: Piece, phrase: Phrase, start: int, stop: int, end: int) -> Pi
     return None
 
 
-def _public(piece: Piece, phrase: Phrase, rank: Rank, first: int, last: int, shown: int) -> Piece:
+def _public(piece: Piece, phrase: Phrase, rank: int, first: int, last: int, shown: int) -> Piece:
     """`US Geological Survey` is the `Geological Survey` of the United States."""
     country, rest = agencies.leading_country(phrase, first, last)
     is_plain = not agencies.NATIONAL.isdisjoint(phrase.words[rest:last]) and phrase.kinds[rest] != "P"
