@@ -12,8 +12,8 @@ from pathlib import Path
 from fieldrank.etl.fulltext.document import Reference
 from fieldrank.etl.works.matching import Match, best_match
 from fieldrank.etl.works.work import Work
-from fieldrank.fulltexts.cited_works import as_properties, cited_works, read
-from fieldrank.fulltexts.corrections import Correction, latest, reference_name
+from fieldrank.fulltexts.cited_works import as_properties, cited_works, joined, read
+from fieldrank.fulltexts.corrections import Correction, corrected, latest, reference_name
 from fieldrank.fulltexts.papers import Placement, place_texts
 from fieldrank.fulltexts.records import Records, Resolved, resolved
 from fieldrank.fulltexts.search import find_matches, papers_by_key
@@ -21,8 +21,8 @@ from fieldrank.fulltexts.store import FETCHED, StoredText, stored_document, stor
 from fieldrank.graphdb import fulltexts, records, search
 from fieldrank.graphdb.connection import Graph, Row
 from fieldrank.loading.revising import revise
-from fieldrank.models.phocus.bands import local_factor
 from fieldrank.models.phocus.mentions import CitedWork
+from fieldrank.models.phocus.versions import QUICK
 from fieldrank.progress import step
 from fieldrank.workspace import Workspace
 
@@ -76,16 +76,6 @@ def link(workspace: Workspace, asked: Collection[str] = (), removed: Collection[
     fulltexts.remove(graph, removed)
     _remember(graph, placed, _revision(graph))
     return found
-
-
-def corrected(reading: Row, correction: Correction) -> Row:
-    """The class picks the band, and the ranker's score keeps its place in it."""
-    return reading | {
-        "citation_class": correction.citation_class,
-        "local_factor": local_factor(correction.citation_class, reading.get("score", 0.5)),
-        "corrected": True,
-        "corrected_at": correction.made_at,
-    }
 
 
 def _revision(graph: Graph) -> int | None:
@@ -168,47 +158,42 @@ def _write(workspace: Workspace, found: Sequence[Links], textless: Collection[st
 def _evidence(
     graph: Graph, found: Sequence[Links], present: dict[tuple[str, str], Row]
 ) -> dict[tuple[str, str], Row]:
-    """The properties that each citation should have. The models read only what they have not read yet."""
+    """The properties that each citation should have. The models read only what they have not read yet.
+
+    Nine in ten references are to cited-only works, which would take the language model seconds for each text.
+    """
     readings: dict[tuple[str, str], Row] = {}
-    unread: dict[str | None, dict[tuple[str, str], CitedWork]] = defaultdict(dict)
+    unread: dict[tuple[Path | None, bool], dict[tuple[str, str], CitedWork]] = defaultdict(dict)
     for links in found:
         text = links.placement.texts[0]
+        models = Path(text.models) if text.models else None
         works: list[CitedWork] = []
         for cited, indices in links.cited.items():
-            pair = (links.placement.key, cited)
-            if cited in links.cited_only:
-                continue
+            pair, quick = (links.placement.key, cited), cited in links.cited_only
             origin = {"document": text.digest, "entries": indices, "models": text.models or ""}
             readings[pair] = present.get(pair, {})
-            if not origin.items() <= readings[pair].items():
+            has_arrived = readings[pair].get("model_version", "").endswith(QUICK) and not quick
+            if has_arrived or not origin.items() <= readings[pair].items():
                 readings[pair] = origin
                 works = works or cited_works(stored_document(graph, text.digest))
-                unread[text.models][pair] = _joined([works[index] for index in indices])
-    for models, pending in unread.items():
-        with step(f"Reading {len(pending):,} citations"):
-            made = read(list(pending.values()), Path(models) if models else None)
+                unread[models, quick][pair] = joined([works[index] for index in indices])
+    for (models, quick), pending in unread.items():
+        with step(f"Reading {len(pending):,} citations{' of cited-only works' * quick}"):
+            made = read(list(pending.values()), models, quick=quick)
         for (pair, work), reading in zip(pending.items(), made, strict=True):
             readings[pair] |= as_properties(work, reading)
     for links in found:
         for cited, indices in links.cited.items():
             pair = (links.placement.key, cited)
-            if pair in readings and (
-                correction := _correction(links.placement.texts, indices, present.get(pair, {}))
-            ):
+            if correction := _correction(links.placement.texts, indices, present.get(pair, {})):
                 readings[pair] = corrected(readings[pair], correction)
     return readings
-
-
-def _joined(works: Sequence[CitedWork]) -> CitedWork:
-    """A list may name one paper twice."""
-    mentions = [mention for work in works for mention in work.mentions]
-    return CitedWork(mentions, works[0].author_overlap, works[0].title, works[0].citing_title)
 
 
 def _correction(texts: Sequence[StoredText], indices: Sequence[int], present: Row) -> Correction | None:
     """The user's last word, whether it was given for any text of the paper or for the citation itself."""
     known = latest(*(text.corrections for text in texts))
-    names = (reference_name(texts[0].record.references[index]) for index in indices)
+    names = (reference_name(texts[0].record.references[index]) for index in indices if known)
     made = [known[name] for name in names if name in known]
     if present.get("corrected"):
         made.append(Correction(present["citation_class"], present.get("corrected_at", 0.0)))

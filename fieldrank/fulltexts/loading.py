@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fieldrank.errors import RequestError
+from fieldrank.fulltexts.remaking import remake_readings
 from fieldrank.graphdb import fulltexts, loads, records
 from fieldrank.loading.fetching import Fetch, downloads
 from fieldrank.models.errors import ModelError
@@ -86,5 +87,6 @@ def read_what_waits(workspace: Workspace) -> None:
             from fieldrank.fulltexts.links import link
 
             link(workspace)
+        remake_readings(workspace)
     except ModelError as error:
         log.warning("%s New citations are read at the next load or ranking.", error)

@@ -1,6 +1,7 @@
 """Decides which paper each stored full text is."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ from fieldrank.graphdb.connection import Graph
 
 SOURCE = "fulltext"
 OWN_KEY = f"{SOURCE}:"
+_VERSION = re.compile(r"(?<=\d)(?:\.|[./]?v)\d$")
 _SAME_LIST = 0.7
 """Two readings of one paper share this much of its references. A PDF gives nine in ten titles right."""
 
@@ -82,9 +84,8 @@ def _placement(
 
 def _is_copy(one: Document, other: Document) -> bool:
     """The same references under the same title tell one paper, however little of its front was read."""
-    if (one.doi and other.doi and one.doi != other.doi) or (
-        one.year and other.year and abs(one.year - other.year) > 1
-    ):
+    dois = {_VERSION.sub("", each.doi) for each in (one, other) if each.doi}
+    if len(dois) > 1 or (one.year and other.year and abs(one.year - other.year) > 1):
         return False
     has_title = any(
         titled.title and title_key(titled.title) in title_key(f"{printed.title} {printed.first_page}")

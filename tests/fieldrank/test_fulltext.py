@@ -60,7 +60,7 @@ def test_a_correction_is_remembered_and_reaches_the_graph(cli, workspace, tmp_pa
     assert (last["cit_id"], last["class"], last["read_by"], last["cit_text"]) == (1, 0, "you", USES.format(1))
     assert last["local_factor"] < 0
     assert "no reference 3" in cli("citations", path, "--correct", "3=uses", fails=True).stderr
-    cli("fulltext", "add", path, jats(tmp_path, OLD, [ABSENT]))
+    cli("fulltext", "add", path)
     assert query(workspace, "MATCH ()-[c {corrected: true}]->(b) RETURN b.year, c.citation_class") == [
         (2004, 0)
     ]
@@ -100,7 +100,9 @@ def test_order_and_repetition_do_not_matter(cli, workspace, tmp_path):
     cli("fulltext", "remove", "p2020")
     assert edges(workspace) == {(2020, 2004, "metadata"), (2015, 2004, "fulltext")}
     assert query(workspace, "MATCH (p:Paper {id: 'p2020'}) RETURN p.reference_count") == [(1,)]
-    assert query(workspace, "MATCH (a)-[c:CITES]->({cited_only: true}) RETURN a.year") == [(2015,)]
+    assert query(workspace, "MATCH (a)-[c:CITES]->({cited_only: true}) RETURN a.year, c.evidence") == [
+        (2015, "fulltext")
+    ]
     cli("fulltext", "remove", "p2015")
     assert query(workspace, "MATCH (p:Paper|FieldrankAlias|FieldrankRecord) RETURN count(p)") == [(3,)]
     assert edges(workspace) == {(2020, 2004, "metadata")}
