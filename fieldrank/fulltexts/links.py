@@ -7,21 +7,19 @@ repeating a command changes nothing, and the order of loads and additions does n
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from fieldrank.etl.fulltext.document import Reference
 from fieldrank.etl.works.matching import Match, best_match
 from fieldrank.etl.works.work import Work
-from fieldrank.fulltexts.cited_works import as_properties, cited_works, joined, read
 from fieldrank.fulltexts.corrections import Correction, corrected, latest, reference_name
 from fieldrank.fulltexts.papers import Placement, place_texts
-from fieldrank.fulltexts.records import Records, Resolved, resolved
+from fieldrank.fulltexts.reader import Citation, Reader
+from fieldrank.fulltexts.records import Records, Resolved, gives_works, resolved
 from fieldrank.fulltexts.search import find_matches, papers_by_key
-from fieldrank.fulltexts.store import FETCHED, StoredText, stored_document, stored_texts
+from fieldrank.fulltexts.store import FETCHED, StoredText, stored_texts
 from fieldrank.graphdb import fulltexts, records, search
 from fieldrank.graphdb.connection import Graph, Row
 from fieldrank.loading.revising import revise
-from fieldrank.models.phocus.mentions import CitedWork
 from fieldrank.models.phocus.versions import QUICK
 from fieldrank.progress import step
 from fieldrank.workspace import Workspace
@@ -59,23 +57,42 @@ def link(workspace: Workspace, asked: Collection[str] = (), removed: Collection[
     # Noted first, so that a paper is not orphaned if this is cut short.
     _remember(graph, [(text, key) for text, key in placed if not text.paper], None)
     left = {text.paper for text in stored if text.paper} - {key for _, key in placed}
-    wanted, known = Records(placements), resolved(workspace)
-    papers, obsolete = wanted.besides(() if asked or removed else known.held), known.held - wanted.keys
-    if papers or obsolete:
-        restored = {key for text, key in placed if text.digest in asked}
-        lengths = {each.key: _length(each) for each in placements if not each.texts[0].paper}
-        revise(workspace, COMMAND, papers=papers, removed=obsolete, restored=restored, text_lengths=lengths)
-        known = resolved(workspace)
-    revision = _revision(graph)
-    due = {key for text, key in placed if text.digest in asked or not revision or text.revision != revision}
-    found = [Links(placement) for placement in placements if placement.key in due]
-    with step(f"Matching the references of {len(due):,} full texts"):
-        _match_references(graph, found, wanted, known)
-    textless = {paper.key for paper in papers_by_key(graph, left).values()} - {key for _, key in placed}
-    _write(workspace, found, textless)
+    with Reader(graph) as reader:
+        new = [each.texts[0] for each in placements if not each.texts[0].paper and gives_works(each)]
+        reader.begin(new, {each.doi for each in placements})
+        wanted = Records(placements)
+        known = _revise_records(workspace, placements, wanted, asked, is_rewritten=bool(asked or removed))
+        revision = _revision(graph)
+        due = {
+            key for text, key in placed if text.digest in asked or not revision or text.revision != revision
+        }
+        found = [Links(placement) for placement in placements if placement.key in due]
+        with step(f"Matching the references of {len(due):,} full texts"):
+            _match_references(graph, found, wanted, known)
+        textless = {paper.key for paper in papers_by_key(graph, left).values()} - {key for _, key in placed}
+        _write(workspace, reader, found, textless)
     fulltexts.remove(graph, removed)
     _remember(graph, placed, _revision(graph))
     return found
+
+
+def _revise_records(
+    workspace: Workspace,
+    placements: Sequence[Placement],
+    wanted: Records,
+    asked: Collection[str],
+    *,
+    is_rewritten: bool,
+) -> Resolved:
+    """Unless `is_rewritten`, the records that are held are taken to be right."""
+    known = resolved(workspace)
+    papers, obsolete = wanted.besides(() if is_rewritten else known.held), known.held - wanted.keys
+    if not (papers or obsolete):
+        return known
+    restored = {each.key for each in placements if any(text.digest in asked for text in each.texts)}
+    lengths = {each.key: _length(each) for each in placements if not each.texts[0].paper}
+    revise(workspace, COMMAND, papers=papers, removed=obsolete, restored=restored, text_lengths=lengths)
+    return resolved(workspace)
 
 
 def _revision(graph: Graph) -> int | None:
@@ -134,7 +151,7 @@ def _work(reference: Reference) -> Work:
     )
 
 
-def _write(workspace: Workspace, found: Sequence[Links], textless: Collection[str]) -> None:
+def _write(workspace: Workspace, reader: Reader, found: Sequence[Links], textless: Collection[str]) -> None:
     """`textless` are the papers that stay in the graph, and have lost their texts."""
     graph = workspace.graph
     listed = {links.placement.key: _length(links.placement) for links in found}
@@ -144,7 +161,7 @@ def _write(workspace: Workspace, found: Sequence[Links], textless: Collection[st
         if listed.get(row["asked"]) != row["text_references"]
     }
     present = fulltexts.readings(graph, [*listed, *textless])
-    wanted = _evidence(graph, found, present)
+    wanted = _evidence(reader, found, present)
     readings: dict[tuple[str, str], Row | None] = {
         pair: None for pair, reading in present.items() if "document" in reading and pair not in wanted
     }
@@ -156,18 +173,13 @@ def _write(workspace: Workspace, found: Sequence[Links], textless: Collection[st
 
 
 def _evidence(
-    graph: Graph, found: Sequence[Links], present: dict[tuple[str, str], Row]
+    reader: Reader, found: Sequence[Links], present: dict[tuple[str, str], Row]
 ) -> dict[tuple[str, str], Row]:
-    """The properties that each citation should have. The models read only what they have not read yet.
-
-    Nine in ten references are to cited-only works, which would take the language model seconds for each text.
-    """
+    """The properties that each citation should have. The models read only what they have not read yet."""
     readings: dict[tuple[str, str], Row] = {}
-    unread: dict[tuple[Path | None, bool], dict[tuple[str, str], CitedWork]] = defaultdict(dict)
+    unread: dict[tuple[str, str], Citation] = {}
     for links in found:
         text = links.placement.texts[0]
-        models = Path(text.models) if text.models else None
-        works: list[CitedWork] = []
         for cited, indices in links.cited.items():
             pair, quick = (links.placement.key, cited), cited in links.cited_only
             origin = {"document": text.digest, "entries": indices, "models": text.models or ""}
@@ -175,13 +187,10 @@ def _evidence(
             has_arrived = readings[pair].get("model_version", "").endswith(QUICK) and not quick
             if has_arrived or not origin.items() <= readings[pair].items():
                 readings[pair] = origin
-                works = works or cited_works(stored_document(graph, text.digest))
-                unread[models, quick][pair] = joined([works[index] for index in indices])
-    for (models, quick), pending in unread.items():
-        with step(f"Reading {len(pending):,} citations{' of cited-only works' * quick}"):
-            made = read(list(pending.values()), models, quick=quick)
-        for (pair, work), reading in zip(pending.items(), made, strict=True):
-            readings[pair] |= as_properties(work, reading)
+                unread[pair] = Citation(text.digest, tuple(indices), text.models, quick)
+    made = reader.readings(list(unread.values()))
+    for pair, citation in unread.items():
+        readings[pair] |= made[citation]
     for links in found:
         for cited, indices in links.cited.items():
             pair = (links.placement.key, cited)
