@@ -187,8 +187,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         key = self.headers.get("Authorization", "").removeprefix("Bearer ")
         _, first, *rest = self.path.split("/", 2)
-        if first in ("s2", "pmc"):
-            status, headers, body = getattr(self.server, first).answer(f"/{rest[0]}", self.headers)
+        if (service := first.partition("-")[0]) in ("s2", "pmc"):
+            status, headers, body = getattr(self.server, service).answer(f"/{rest[0]}", self.headers)
         else:
             status, headers, body = self.server.answer(self.path, key)
         self.send_response(status)

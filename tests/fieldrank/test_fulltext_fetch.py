@@ -1,5 +1,6 @@
 import gzip
 import threading
+import uuid
 
 import pytest
 
@@ -29,6 +30,9 @@ def services(openalex, monkeypatch):
     monkeypatch.setenv("S2_API_KEY", S2_KEY)
     monkeypatch.setenv("OPENALEX_API_KEY", OPENALEX_KEY)
     openalex.url = f"http://127.0.0.1:{openalex.server_port}"
+    # Answers are kept under their service's address, and an earlier test may have had this port.
+    for name in ("s2", "pmc"):
+        monkeypatch.setenv(f"{name.upper()}_URL", f"{openalex.url}/{name}-{uuid.uuid4()}")
     yield openalex
     assert not openalex.s2.hurried
 
