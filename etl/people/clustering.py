@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fieldrank.etl.people.evidence import Candidates, Clue, Comparer, Comparison, Floats, Ints
 from fieldrank.etl.people.spellings import Agreement, Reading, contradict
@@ -26,13 +27,15 @@ _DOUBT = -1.5
 """A pair that stays apart is listed above these log-odds."""
 
 
-class Verdict(NamedTuple):
-    one: int
-    other: int
-    is_joined: bool
-    confidence: float
-    reason: int
-    """One bit for each `Clue` that they share, and above those the `Agreement` of their names."""
+class Verdicts(NamedTuple):
+    """On pairs of the first candidates."""
+
+    one: Ints
+    other: Ints
+    is_joined: NDArray[np.bool_]
+    confidence: Floats
+    reason: Ints
+    """One bit for each `Clue` that they share."""
 
 
 @dataclass
@@ -64,7 +67,7 @@ class Clustering:
     def __init__(self, found: Candidates, marks: Mapping[int, dict[str, str]]) -> None:
         """`marks` are ids of which a person has one of each kind, such as an ORCID."""
         self.found, self.comparer = found, Comparer(found.readings)
-        self.verdicts: list[Verdict] = []
+        self.verdicts: list[Verdicts] = []
         self.number = np.arange(len(found.papers))
         """What each of the first candidates has become."""
         self._leader = self.number.copy()
@@ -86,9 +89,9 @@ class Clustering:
             is_live = np.isin(self.found.block, self.found.block[pairs.small[odds > _BARS[-1]]]) & (
                 bar < np.inf
             )
-            for at in np.flatnonzero(~is_live[pairs.small] & (odds > _DOUBT)).tolist():
-                if not self._excludes(pairs.small[at], pairs.large[at]):
-                    self._record(pairs, at, odds[at], is_joined=False)
+            doubts = np.flatnonzero(~is_live[pairs.small] & (odds > _DOUBT)).tolist()
+            doubts = [at for at in doubts if not self._excludes(pairs.small[at], pairs.large[at])]
+            self._record(pairs, odds, doubts, is_joined=False)
             if not is_live.any():
                 return
             into = self._join(pairs, odds, bar)
@@ -98,7 +101,7 @@ class Clustering:
         odds = sum(weight * pairs.features[name] for name, weight in weights.items())
         has_ids = self.found.sources[pairs.small] & self.found.sources[pairs.large] > 0
         is_long_name = (pairs.level == Agreement.FULL) & pairs.features["middle names"]
-        has_proof = pairs.shared[:, : Clue.REFERENCE].any(axis=1) | is_long_name
+        has_proof = pairs.shared[:, : Clue.VENUE].any(axis=1) | is_long_name
         odds = np.round(odds - _TRUST * has_ids, 6)
         return np.where((has_ids | (pairs.level == Agreement.NEAR)) & ~has_proof, np.minimum(odds, 0), odds)
 
@@ -107,6 +110,7 @@ class Clustering:
         above = np.flatnonzero(odds > bar)
         above = above[np.argsort(-odds[above], kind="stable")]
         parents: dict[int, int] = {}
+        joined = []
         for at, small, large in zip(
             *(each.tolist() for each in (above, pairs.small[above], pairs.large[above])), strict=True
         ):
@@ -115,9 +119,10 @@ class Clustering:
             while large in parents:
                 large = parents[large]
             if large != small and not self._excludes(small, large):
-                self._record(pairs, at, odds[at], is_joined=True)
+                joined.append(at)
                 self._person(large).take(self._person(small))
                 parents[small] = large
+        self._record(pairs, odds, joined, is_joined=True)
         roots = np.arange(len(self._leader))
         roots[list(parents)] = list(parents.values())
         while (roots != roots[roots]).any():
@@ -135,11 +140,11 @@ class Clustering:
             self._people[leader] = _Person({int(self.found.reading[at])})
         return self._people[leader]
 
-    def _record(self, pairs: Comparison, at: int, odds: float, *, is_joined: bool) -> None:
-        shared = sum(1 << kind for kind, is_shared in enumerate(pairs.shared[at].tolist()) if is_shared)
-        one, other = (int(self._leader[each[at]]) for each in (pairs.small, pairs.large))
-        reason = shared | int(pairs.level[at]) << len(Clue)
-        self.verdicts.append(Verdict(one, other, is_joined, float(1 / (1 + np.exp(-odds))), reason))
+    def _record(self, pairs: Comparison, odds: Floats, chosen: list[int], *, is_joined: bool) -> None:
+        one, other = (self._leader[each[chosen]] for each in (pairs.small, pairs.large))
+        reason = pairs.shared[chosen] @ (1 << np.arange(len(Clue)))
+        confidence = (1 + np.tanh(odds[chosen] / 2)) / 2
+        self.verdicts.append(Verdicts(one, other, np.full(len(chosen), is_joined), confidence, reason))
 
 
 @cache

@@ -11,7 +11,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldrank.etl.people.spellings import FAMILIES, FREQUENT_GIVEN_NAMES, Agreement, Reading, agreement
+from fieldrank.etl.people.spellings import (
+    FAMILIES,
+    FREQUENT_GIVEN_NAMES,
+    Agreement,
+    Reading,
+    agreement,
+    stem_of,
+)
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
@@ -31,13 +38,12 @@ class Clue(IntEnum):
     ADDRESS = 4
     CITATION = 5
     """One cites the other."""
-    REFERENCE = 6
-    VENUE = 7
-    WORD = 8
-    VENUE_WORD = 9
-    ADDRESS_WORD = 10
-    PHRASE = 11
-    PAPER = 12
+    VENUE = 6
+    WORD = 7
+    VENUE_WORD = 8
+    ADDRESS_WORD = 9
+    PHRASE = 10
+    PAPER = 11
     """Both stand in one byline, and so are two people."""
 
 
@@ -115,7 +121,7 @@ class Comparer:
     def __init__(self, readings: list[Reading]) -> None:
         self.readings = readings
         self.first = np.unique(["", *(each.first for each in readings)], return_inverse=True)[1][1:]
-        self.stem = np.unique(["", *(each.stem for each in readings)], return_inverse=True)[1][1:]
+        self.stem = np.unique(["", *(stem_of(each.first) for each in readings)], return_inverse=True)[1][1:]
         self.family = np.array([FAMILIES.get(each.family, "") for each in readings])
         self.is_given_frequent = np.array([each.first in FREQUENT_GIVEN_NAMES for each in readings])
         self.is_long = np.array([len(_SYLLABLE.findall(each.given)) > 1 for each in readings])

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,12 +58,6 @@ class Reading(NamedTuple):
         word = self.given.partition(" ")[0]
         return word.replace("-", "") if _is_written(word) else ""
 
-    @property
-    def stem(self) -> str:
-        """The first letters of that name, or of the one that it is short for."""
-        first = self.first
-        return next((each for each in _FORMAL.get(first, ()) if each[0] == first[0]), first)[:_STEM]
-
 
 class Agreement(IntEnum):
     NONE = 0
@@ -88,7 +83,7 @@ def readings(name: str) -> list[Reading]:
         words = _transliterated(words)
     *others, family = words
     if FAMILIES.get(family) != "eastern":
-        others = list(map(without_umlauts, others))
+        others = without_umlauts(" ".join(others)).split()
     given = [word for at, word in enumerate(others) if at == 0 or word not in _PARTICLES or len(word) == 1]
     plain = Reading(_family(family), " ".join(given), script)
     found = {(plain.family, plain.given[:1]): plain}
@@ -96,6 +91,13 @@ def readings(name: str) -> list[Reading]:
         variant = Reading(_family(other_family), " ".join(other_given), script, True)
         found.setdefault((variant.family, variant.given[:1]), variant)
     return list(found.values())
+
+
+def stem_of(first: str) -> str:
+    """The first letters of a given name, or of the one that it is short for."""
+    if first in _FORMAL:
+        first = next((each for each in _FORMAL[first] if each[0] == first[0]), first)
+    return first[:_STEM]
 
 
 def group_name(name: str) -> str:
@@ -185,6 +187,7 @@ def _differ(one: Reading, other: Reading) -> bool:
     return all(map(_UNSPACED.fullmatch, scripts)) and sorted(scripts[0]) != sorted(scripts[1])
 
 
+@lru_cache(maxsize=1 << 16)
 def _family(word: str) -> str:
     return _SLAVIC_ENDING.sub("y", without_umlauts(word))
 

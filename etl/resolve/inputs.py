@@ -49,7 +49,7 @@ INTERMEDIATES = {
         | dict.fromkeys(("family", "given", "script"), _TEXT)
         | dict.fromkeys(("is_variant", "is_common", "is_group"), pa.bool_())
     ),
-    # See `namesakes`, and `Verdict` for the last three.
+    # See `namesakes`, and `Verdicts` for the last three.
     "namesakes": pa.schema(
         dict.fromkeys(("block", "signer", "partner"), _HASH)
         | {"is_joined": pa.bool_(), "confidence": pa.float32(), "reason": pa.int32()}

@@ -17,7 +17,9 @@ from fieldrank.etl.people.spellings import Reading
 from fieldrank.etl.resolve import clues
 from fieldrank.etl.resolve.database import count, table_of, view_now
 from fieldrank.etl.resolve.inputs import INTERMEDIATES
+from fieldrank.etl.workers import in_threads
 
+_LAYOUT = INTERMEDIATES["namesakes"]
 _AUTHORSHIPS_AT_ONCE = 400_000
 _FULLNESS = "(NOT is_variant, whole IS NOT NULL, length(given), family, given, script)"
 
@@ -34,21 +36,20 @@ class Slice(NamedTuple):
 
 def judge_namesakes(tables: DuckDBPyConnection) -> None:
     """Makes `now_namesakes`."""
-    layout = INTERMEDIATES["namesakes"]
-    parts = [layout.empty_table()]
-    for found in slices(tables):
-        clustering = Clustering(found.candidates, found.marks)
-        for _ in clustering.rounds():
-            pass
-        if clustering.verdicts:
-            one, other, *said = map(np.array, zip(*clustering.verdicts, strict=True))
-            parts.append(
-                pa.table(
-                    [found.blocks[one], found.signers[one], found.signers[other], *said], layout.names
-                ).cast(layout)
-            )
-    table_of(tables, "new_namesakes", pa.concat_tables(parts))
+    # One slice is judged while the next is gathered.
+    parts = in_threads(_verdicts, ((found,) for found in slices(tables)), 1)
+    table_of(tables, "new_namesakes", pa.concat_tables([_LAYOUT.empty_table(), *parts]))
     view_now(tables, "namesakes", "block")
+
+
+def _verdicts(found: Slice) -> pa.Table:
+    clustering = Clustering(found.candidates, found.marks)
+    for _ in clustering.rounds():
+        pass
+    one, other, *said = map(np.concatenate, zip(*clustering.verdicts, strict=True))
+    return pa.table([found.blocks[one], found.signers[one], found.signers[other], *said], _LAYOUT.names).cast(
+        _LAYOUT
+    )
 
 
 def slices(tables: DuckDBPyConnection) -> Iterator[Slice]:
@@ -113,6 +114,7 @@ def _list_candidates(tables: DuckDBPyConnection) -> None:
 
 def _slice(tables: DuckDBPyConnection, number: int) -> Slice:
     tables.execute(f"""
+        SET VARIABLE slice = {number};
         CREATE OR REPLACE VIEW sliced AS FROM bearers WHERE slice = {number};
         CREATE OR REPLACE TABLE sliced_readings AS
         SELECT *, dense_rank() OVER (ORDER BY {_FULLNESS}) - 1 AS reading
@@ -127,8 +129,8 @@ def _slice(tables: DuckDBPyConnection, number: int) -> Slice:
                 count(*) FILTER (len(organizations) > 0) AS placed, sum(length - 1)::BIGINT AS coauthors,
                 coalesce(min(year), 'nan'::DOUBLE) AS first_year, coalesce(max(year),
                     'nan'::DOUBLE) AS last_year
-            FROM sliced JOIN sliced_readings USING (block, naming) JOIN bylines USING (node)
-            LEFT JOIN placed USING (spelling) LEFT JOIN (SELECT node, year FROM subjects) USING (node)
+            FROM sliced JOIN sliced_readings USING (block, naming) JOIN byline_lengths USING (node)
+            LEFT JOIN borne_places USING (spelling) LEFT JOIN borne_years USING (node)
                 GROUP BY ALL
         ) JOIN (
             SELECT candidate, min(signer) AS signer, coalesce(min(orcid), '') AS orcid,

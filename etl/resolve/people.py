@@ -18,7 +18,7 @@ from fieldrank.etl.resolve.namesakes import judge_namesakes
 
 
 class Proof(IntEnum):
-    """The reasons for a join that need no weighing. They are below those of a `Verdict`."""
+    """The reasons for a join that need no weighing. They are below those of `Verdicts`."""
 
     ORCID = -1
     HOME_PAGE = -2

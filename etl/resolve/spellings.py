@@ -5,7 +5,7 @@ from itertools import starmap
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from fieldrank.etl.people.spellings import FAMILIES, group_name, readings
+from fieldrank.etl.people.spellings import FAMILIES, group_name, readings, stem_of
 from fieldrank.etl.workers import cores, in_processes
 
 _NAMES_AT_ONCE = 50_000
@@ -43,7 +43,8 @@ def _read(names: dict[str, list]) -> pa.Table:
     for naming, name in zip(names["naming"], names["name"], strict=True):
         found = readings(name)
         for it in found:
-            rows.append((naming, *it[:3], it.first, it.stem, it.is_variant, it.family in FAMILIES, False))
+            first = it.first
+            rows.append((naming, *it[:3], first, stem_of(first), it.is_variant, it.family in FAMILIES, False))
         if not found and (group := group_name(name)):
             rows.append((naming, group, "", "", "", "", False, False, True))
     return pa.table(list(zip(*rows, strict=True)), schema=_READ) if rows else _READ.empty_table()

@@ -17,7 +17,6 @@ _CLUES = {
     "co-authors": (Clue.COAUTHOR, Clue.COMMON_COAUTHOR, Clue.FULL_COAUTHOR),
     "affiliation": (Clue.ORGANIZATION, Clue.ADDRESS),
     "self-citations": (Clue.CITATION,),
-    "references": (Clue.REFERENCE,),
     "venue": (Clue.VENUE,),
     "subject": (Clue.WORD, Clue.PHRASE, Clue.VENUE_WORD),
 }
