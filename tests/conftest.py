@@ -16,7 +16,7 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 for name in [
     name
     for name in os.environ
-    if name.startswith(("NEO4J_", "OPENALEX_", "S2_", "PMC_")) or name == "FIELDRANK_HOME"
+    if name.startswith(("NEO4J_", "OPENALEX_", "S2_", "PMC_", "ROR_")) or name == "FIELDRANK_HOME"
 ]:
     del os.environ[name]
 # Test servers live too briefly for the optimizing compiler to repay its time.

@@ -20,9 +20,6 @@ from fieldrank.etl.people.spellings import Agreement, Reading, contradict
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 _BARS = (3.5, 2.2, 1.4, 0.9, 0.7, 0.7)
-_TRUST = 0.5
-"""What the log-odds lose where one source has given the two different ids. They then need proof too, as
-variants of a name do: a co-author, an organization, a citation, or equal first and middle names."""
 _DOUBT = -1.5
 """A pair that stays apart is listed above these log-odds."""
 
@@ -98,11 +95,14 @@ class Clustering:
             is_open = np.bincount(into, is_live) > 0
 
     def _log_odds(self, pairs: Comparison, weights: Mapping[str, float]) -> Floats:
-        odds = sum(weight * pairs.features[name] for name, weight in weights.items())
+        """Two ids of one source, and the variants of a name, also need proof.
+
+        That is a co-author, an organization, a citation, or equal first and middle names.
+        """
+        odds = np.round(sum(weight * pairs.features[name] for name, weight in weights.items()), 6)
         has_ids = self.found.sources[pairs.small] & self.found.sources[pairs.large] > 0
         is_long_name = (pairs.level == Agreement.FULL) & pairs.features["middle names"]
         has_proof = pairs.shared[:, : Clue.VENUE].any(axis=1) | is_long_name
-        odds = np.round(odds - _TRUST * has_ids, 6)
         return np.where((has_ids | (pairs.level == Agreement.NEAR)) & ~has_proof, np.minimum(odds, 0), odds)
 
     def _join(self, pairs: Comparison, odds: Floats, bar: float) -> Ints:

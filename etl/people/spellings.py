@@ -38,7 +38,7 @@ def _formal_names() -> dict[str, list[str]]:
 
 _FORMAL = _formal_names()
 FAMILIES = {name: kind for kind, *names in _lines("families.txt") for name in names}
-"""`eastern` or `frequent`, for the family names that very many researchers share."""
+"""`eastern` or `common`, for the family names that very many researchers share."""
 FREQUENT_GIVEN_NAMES = frozenset(name for names in _lines("given.txt") for name in names)
 
 

@@ -79,7 +79,9 @@ def list_clues(tables: DuckDBPyConnection) -> None:
 
 def _list_words(tables: DuckDBPyConnection, name: str, owner: str, text: str, rows: str) -> None:
     """Makes the table `name` with a hash of each `word` of a text, and of the `phrase` that it begins."""
-    words = rf"regexp_split_to_array(lower(left({text}, {_MOST_CHARACTERS})), '\P{{L}}+')"
+    words = (
+        rf"string_split(regexp_replace(lower(left({text}, {_MOST_CHARACTERS})), '[^\pL ]+ ?', ' ', 'g'), ' ')"
+    )
     tables.execute(f"""
         CREATE TABLE {name} AS
         SELECT {owner}, hash(word) AS word, min(if(length(next) > 2

@@ -47,9 +47,9 @@ def _verdicts(found: Slice) -> pa.Table:
     for _ in clustering.rounds():
         pass
     one, other, *said = map(np.concatenate, zip(*clustering.verdicts, strict=True))
-    return pa.table([found.blocks[one], found.signers[one], found.signers[other], *said], _LAYOUT.names).cast(
-        _LAYOUT
-    )
+    return pa.table(
+        [found.blocks[one], found.signers[one], found.signers[other], *said], names=_LAYOUT.names
+    ).cast(_LAYOUT)
 
 
 def slices(tables: DuckDBPyConnection) -> Iterator[Slice]:
