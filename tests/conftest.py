@@ -19,6 +19,8 @@ for name in [
     if name.startswith(("NEO4J_", "OPENALEX_", "S2_", "PMC_", "ROR_")) or name == "FIELDRANK_HOME"
 ]:
     del os.environ[name]
+# No test may reach ROR itself.
+os.environ["ROR_URL"] = "http://127.0.0.1:9"
 # Test servers live too briefly for the optimizing compiler to repay its time.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 os.environ.setdefault("FIELDRANK_HEAP", "1g")

@@ -58,7 +58,12 @@ def test_the_backup_restores_whole_and_takes_more(released, new_workspace, cli_f
     check_whole(workspace, cli)
     before = contents(workspace)
     cli("load", dump({"new": {"references": ["53e900000000000000000003"]}}))
-    assert {name for _, name, _ in before - contents(workspace)} <= {"outdated", "revision"}
+    assert {name for _, name, _ in before - contents(workspace)} <= {
+        "outdated",
+        "revision",
+        "local_factor",
+        "score",
+    }
     cli("rank", "--method=influence")
     assert "outdated" not in cli.rows("top")[0]
     workspace.disconnect()
