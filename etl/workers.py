@@ -19,7 +19,7 @@ from fieldrank.etl.errors import InputError
 
 T = TypeVar("T")
 
-_WORKER_ENVIRONMENT = {
+WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     # A user's `random.py` in the working directory must not be imported.
     "PYTHONSAFEPATH": "1",
@@ -51,7 +51,7 @@ def in_processes(
     from loky import ProcessPoolExecutor
 
     processes = ProcessPoolExecutor(
-        workers, initializer=_prepare_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+        workers, initializer=_prepare_worker, initargs=(os.getpid(),), env=WORKER_ENVIRONMENT
     )
     try:
         yield from _results(processes, function, calls, workers)

@@ -1,6 +1,8 @@
 """Hands the partitions to Dask, and remembers the steps that are finished."""
 
+import gc
 import logging
+import os
 import secrets
 import shutil
 import time
@@ -15,23 +17,30 @@ import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import psutil
 import pyarrow as pa
 from distributed import Client, KilledWorker, LocalCluster, as_completed
 
 from fieldrank.errors import RequestError
-from fieldrank.etl.workers import cores
+from fieldrank.etl.workers import WORKER_ENVIRONMENT, cores
 from fieldrank.models.columns import Column, Values
 from fieldrank.models.corpus import Ints
 from fieldrank.progress import step
 from fieldrank.snapshot.store import Store
 from fieldrank.snapshot.world import read_json, write_json
 
-Split = Callable[[int], tuple[pa.Table, Ints]]
-"""From the number of an input to its rows, and the partition for which each is meant."""
+Split = Callable[[Any], tuple[pa.Table, Ints]]
+"""From an input to its rows, and the partition for which each is meant."""
 
+LEAST_MEMORY = 1e9
+"""For a worker, of which the libraries take half."""
+_USUAL_MEMORY = 1.5e9
 _LOCAL_SETTINGS = {
+    **{f"distributed.nanny.pre-spawn-environ.{name}": value for name, value in WORKER_ENVIRONMENT.items()},
     # Python's own processes would import the user's script again.
     "distributed.worker.multiprocessing-method": "loky",
+    # By default a shuffle may hold 1 GiB that waits to be sent, whatever the worker's memory.
+    "distributed.p2p.comm.buffer": "100 MiB",
     "distributed.worker.profile.enabled": False,
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
@@ -43,13 +52,16 @@ def connected(scheduler: Any, workers: int | None, memory: str | None, spill: Pa
     """A client of an address or a Dask cluster or, without one, of workers that listen on loopback only."""
     with ExitStack() as stack:
         try:
-            address = scheduler or stack.enter_context(_local_cluster(workers or cores(), memory, spill))
+            address = scheduler or stack.enter_context(_local_cluster(workers, memory, spill))
             client = stack.enter_context(Client(address, set_as_default=False))
         except (OSError, ValueError) as error:
             failed = f"No Dask scheduler answers at {scheduler}" if scheduler else "The workers cannot start"
             raise RequestError(f"{failed}: {error}") from error
         with step("Waiting for a worker"):
             client.wait_for_workers(1)
+        if scheduler is None:
+            # Records hold no cycles, and are so many that looking for some is slow.
+            client.run(gc.set_threshold, 100_000)
         try:
             yield client
         except KilledWorker as error:
@@ -60,25 +72,32 @@ def connected(scheduler: Any, workers: int | None, memory: str | None, spill: Pa
 
 
 @contextmanager
-def _local_cluster(workers: int, memory: str | None, spill: Path) -> Iterator[LocalCluster]:
+def _local_cluster(workers: int | None, memory: str | None, spill: Path) -> Iterator[LocalCluster]:
     import loky  # noqa: F401  It registers its way of starting processes.
 
-    with (
-        dask.config.set(_LOCAL_SETTINGS),
-        LocalCluster(
+    whole, given = psutil.virtual_memory().total, dask.utils.parse_bytes(memory) if memory else None
+    workers = workers or max(min(cores(), int(whole // (given or _USUAL_MEMORY))), 1)
+    if (each := whole // workers if given is None else given) < LEAST_MEMORY:
+        raise ValueError(
+            f"each needs {LEAST_MEMORY / 1e9:.0f} GB of memory, and would have {each / 1e9:.2g}."
+        )
+    with dask.config.set(_LOCAL_SETTINGS):
+        # Dask leaves the workers' variables in this process, where they would limit others to one thread.
+        environment = os.environ.copy()
+        with LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
-            memory_limit=memory or "auto",
+            memory_limit=given or "auto",
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
             scheduler_kwargs={"dashboard": False},
             silence_logs=logging.ERROR,
             local_directory=str(spill),
-            # A user's `random.py` in the working directory must not be imported.
-            env={"PYTHONSAFEPATH": "1"},
-        ) as cluster,
-    ):
-        yield cluster
+        ) as cluster:
+            for name in os.environ.keys() - environment.keys():
+                del os.environ[name]
+            os.environ.update(environment)
+            yield cluster
 
 
 def each_of(client: Client, function: Callable[[Any], Any], inputs: Sequence[Any], doing: str) -> list[Any]:
@@ -124,7 +143,9 @@ class Cluster:
         weakref.finalize(kept, shutil.rmtree, self.store.folder / name, ignore_errors=True)
         return kept
 
-    def shuffle(self, split: Split, receive: Callable[[int, pa.Table], Any], inputs: int = 0) -> list[Any]:
+    def shuffle(
+        self, split: Split, receive: Callable[[int, pa.Table], Any], inputs: Sequence[Any] = ()
+    ) -> list[Any]:
         """Gives `receive` each partition's rows, in the order of the inputs. By default those are partitions.
 
         Dask shuffles one row for all that an input has for a partition, since it takes 0.4 µs for each row.
@@ -132,7 +153,7 @@ class Cluster:
         count = self.store.partitions
         parcels = dd.from_map(
             partial(_parcels, split, count),
-            range(inputs or count),
+            list(enumerate(inputs or range(count))),
             meta=_frame([], 0),
             label=f"parcels-{secrets.token_hex(8)}",
         )
@@ -155,8 +176,9 @@ def _frame(parcels: list[bytes], origin: int) -> pd.DataFrame:
     return pd.DataFrame({"partition": np.arange(len(parcels)), "origin": origin, "rows": rows})
 
 
-def _parcels(split: Split, count: int, origin: int) -> pd.DataFrame:
-    rows, partitions = split(origin)
+def _parcels(split: Split, count: int, numbered: tuple[int, Any]) -> pd.DataFrame:
+    origin, given = numbered
+    rows, partitions = split(given)
     order = np.argsort(partitions.astype(np.uint16), kind="stable")
     rows, parcels = rows.combine_chunks(), []
     for chosen in np.split(order, np.cumsum(np.bincount(partitions, minlength=count))[:-1]):

@@ -33,19 +33,20 @@ def number_works(cluster: Cluster, files: Sequence[tuple[Path, int]], bounds: In
         for place, (path, groups) in enumerate(files)
         for first in range(0, groups, _GROUPS_AT_ONCE)
     ]
-    split = partial(_by_key, pieces, bounds, with_words)
-    return sum(cluster.shuffle(split, partial(_keep_latest, cluster.store), len(pieces)))
+    split = partial(_by_key, bounds, with_words)
+    return sum(cluster.shuffle(split, partial(_keep_latest, cluster.store), pieces))
 
 
-def _by_key(
-    pieces: Sequence[tuple[Path, int, range]], bounds: Ints, with_words: bool, piece: int
-) -> tuple[pa.Table, Ints]:
-    path, place, groups = pieces[piece]
+def _by_key(bounds: Ints, with_words: bool, piece: tuple[Path, int, range]) -> tuple[pa.Table, Ints]:
+    path, place, groups = piece
     with pq.ParquetFile(path) as file:
         names = [*_READ, "references", "authors", *["abstract"] * with_words]
         records = file.read_row_groups(groups, names, use_threads=False).combine_chunks()
     keys, sequence = keys_of(records["id"]), array_of(records["sequence"])
-    references, is_research = whole(records["references"]), ~array_of(pc.is_in(records["type"], _unlisted()))
+    references, is_research = (
+        whole(records["references"]),
+        ~array_of(pc.is_in(records["type"], pa.array(UNLISTED_TYPES))),
+    )
     topics = pc.list_slice(records["fos"], 0, 1, return_fixed_size_list=True)
     columns = {name: records[name] for name in ("id", "title", "doi", "authors", *["abstract"] * with_words)}
     columns |= {
@@ -58,10 +59,6 @@ def _by_key(
         "references": pa.ListArray.from_arrays(references.offsets, keys_of(references.values)),
     }
     return pa.table(columns), np.searchsorted(bounds, keys, "right")
-
-
-def _unlisted() -> pa.Array:
-    return pa.array(UNLISTED_TYPES)
 
 
 def _keep_latest(store: Store, partition: int, records: pa.Table) -> int:

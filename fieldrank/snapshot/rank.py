@@ -1,6 +1,6 @@
 """`snapshot rank`: the order of its steps, and what it keeps of an earlier run."""
 
-import math
+import secrets
 import shutil
 import time
 from collections import Counter
@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import filelock
-import numpy as np
 
 from fieldrank.errors import RequestError
 from fieldrank.ranking.methods import WORDS_UP_TO
-from fieldrank.snapshot import reading
+from fieldrank.snapshot import plan, reading
 from fieldrank.snapshot.world import FORMAT, TABLES, World, formulas
 from fieldrank.table import Table
 from fieldrank.wording import option_name
@@ -27,10 +26,7 @@ if TYPE_CHECKING:
 
     from fieldrank.snapshot.cluster import Cluster
 
-MOST_PARTITIONS = 2000
-"""Each reads from all the others, so their cost grows as the square of their number."""
 _LOCK = ".lock"
-_UNLIMITED_MEMORY = 4 << 30
 
 
 def rank_snapshot(
@@ -104,7 +100,7 @@ def _rank(
 ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     from fieldrank.snapshot import steps
 
-    cluster, state = prepare(client, world, files, with_xpac, state)
+    cluster, state = _prepare(client, world, files, with_xpac, state)
     state |= steps.link(cluster, world, state)
     state |= steps.rank(cluster, world, state)
     for stale in (world.folder / "records").iterdir():
@@ -115,7 +111,7 @@ def _rank(
     return state, cluster.log
 
 
-def prepare(
+def _prepare(
     client: "Client", world: World, files: dict[str, Path], with_xpac: bool, state: dict[str, Any]
 ) -> tuple["Cluster", dict[str, Any]]:
     """Reads the files that are new and, unless the state is that of an unfinished run, divides the works.
@@ -135,15 +131,16 @@ def prepare(
     summaries = {name: reading.summary_of(world, name) or {} for name in files}
     if not any(summary["works"] for summary in summaries.values()):
         raise RequestError(f"{state['source']} holds none of OpenAlex's works, as JSON lines or Parquet.")
-    if "partitions" not in state or not world.steps.is_dir():
+    if "partitions" not in state or not (world.steps / state["run"]).is_dir():
         world.save({"finished": False, "source": state["source"]})
         for name in ("steps", *TABLES):
             shutil.rmtree(world.folder / name, ignore_errors=True)
             (world.folder / name).mkdir()
         world.save(state := state | _plan(client, summaries))
-    for scratch in world.steps.glob("scratch-*"):
+    (folder := world.steps / state["run"]).mkdir(exist_ok=True)
+    for scratch in folder.glob("scratch-*"):
         shutil.rmtree(scratch, ignore_errors=True)
-    cluster = Cluster(client, Store(world.steps, state["partitions"]))
+    cluster = Cluster(client, Store(folder, state["partitions"]))
     outcome = f"read {len(unread):,} of {len(files):,}"
     cluster.log.append(
         {"step": "Reading the files", "outcome": outcome, "seconds": round(time.perf_counter() - began, 1)}
@@ -156,30 +153,7 @@ def _can_see(paths: list[Path]) -> bool:
 
 
 def _plan(client: "Client", summaries: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    """Partitions of about equal work, as few as fit the smallest worker, and at least one for each thread."""
-    keys, weights = (
-        np.concatenate([np.array(each[name], kind) for each in summaries.values()])
-        for name, kind in (("keys", np.int64), ("weights", float))
-    )
-    workers = client.scheduler_info(n_workers=-1)["workers"].values()
-    memory = min(
-        ((each["memory_limit"] or _UNLIMITED_MEMORY) / each["nthreads"] for each in workers),
-        default=_UNLIMITED_MEMORY,
-    )
-    needed, threads = (
-        math.ceil(weights.sum() * reading.BYTES_A_LINK / memory),
-        sum(each["nthreads"] for each in workers),
-    )
-    if needed > MOST_PARTITIONS:
-        enough = memory * needed / MOST_PARTITIONS
-        raise RequestError(
-            f"Each thread of a worker needs {enough / 1e9:.2g} GB, and has {memory / 1e9:.2g} GB."
-        )
-    count = min(math.ceil(needed / max(threads, 1)) * max(threads, 1), MOST_PARTITIONS)
-    order = np.argsort(keys)
-    bounds = keys[order][
-        np.searchsorted(np.cumsum(weights[order]), weights.sum() * np.arange(1, count) / count)
-    ]
+    bounds = plan.bounds_for(summaries.values(), client.scheduler_info(n_workers=-1)["workers"].values())
     counts = sum((Counter(each["counts"]) for each in summaries.values()), Counter())
     left_out = [each["left_out"] for each in summaries.values() if "left_out" in each]
     notes = [f"{subject}: {number:,}." for subject, number in counts.items()]
@@ -187,8 +161,10 @@ def _plan(client: "Client", summaries: dict[str, dict[str, Any]]) -> dict[str, A
         notes.append(f"Files left out because they hold no works: {len(left_out):,}, such as {left_out[0]}.")
     return {
         "finished": False,
-        "partitions": count,
-        "bounds": bounds.tolist(),
+        # Tasks of a killed command may still be running, and must not write among the steps of another plan.
+        "run": secrets.token_hex(4),
+        "partitions": len(bounds) + 1,
+        "bounds": bounds,
         "records": {name: each["groups"] for name, each in summaries.items() if each["groups"]},
         "has_words": sum(each["works"] for each in summaries.values()) <= WORDS_UP_TO,
         "notes": notes,

@@ -49,10 +49,7 @@ def files_of(source: Path, with_xpac: bool) -> dict[str, Path]:
     """The files of works, oldest partition first, each under a name that changes whenever it does."""
     files = staging.files_in(source)
     folders = {
-        folder
-        for file in files
-        for folder in file.relative_to(source).parents
-        if folder.name == "works" and file.parent != source
+        folder for file in files for folder in file.relative_to(source).parents if folder.name == "works"
     }
     if len(folders) > 1:
         listed = ", ".join(sorted(str(source / folder) for folder in folders))

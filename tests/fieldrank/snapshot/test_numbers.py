@@ -1,9 +1,12 @@
 import numpy as np
 import pyarrow as pa
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fieldrank.errors import RequestError
 from fieldrank.snapshot.kernels import add_along, distinct
+from fieldrank.snapshot.plan import bounds_for
 from fieldrank.snapshot.reading import NO_KEY, keys_of
 
 
@@ -17,6 +20,14 @@ def test_keys_are_distinct_and_in_the_order_of_the_ids_as_text(ids):
 def test_other_ids_have_no_key():
     ids = ["", "W", "A12", "W1x", "W-1", "W" + "9" * 18, "W" + "é" * 20, "é12", "W١"]
     assert list(keys_of(pa.array([*ids, "W1"])) == NO_KEY) == [True] * len(ids) + [False]
+
+
+def test_partitions_are_even_and_as_many_as_the_memory_needs():
+    files = [{"keys": list(range(first, 6000, 2)), "weights": [1e6] * 3000} for first in (0, 1)]
+    bounds = bounds_for(files, [{"memory_limit": 6e9, "nthreads": 2}] * 50)
+    assert len(bounds) == 499 and set(np.diff(bounds)) == {12}
+    with pytest.raises(RequestError, match=r"needs 0\.75 GB"):
+        bounds_for(files, [{"memory_limit": 2e9, "nthreads": 8}])
 
 
 def test_the_loops_equal_numpy_on_numbers_beyond_32_bits():

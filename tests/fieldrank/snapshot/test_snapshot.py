@@ -177,14 +177,14 @@ def world(source, cluster, tmp_path_factory):
     folder = tmp_path_factory.mktemp("output") / "world"
     arguments = ["snapshot", "rank", source, "--output", folder, "--scheduler", cluster.address]
     with subprocess.Popen([sys.executable, "-m", "fieldrank", *arguments]) as command:
-        wait_for(lambda: (folder / "steps/Linking the citations.json").exists() or command.poll())
+        wait_for(lambda: any(folder.glob("steps/*/Linking the citations.json")) or command.poll())
         command.kill()
     shutil.copytree(
         folder, unfinished := folder.with_name("unfinished"), ignore=shutil.ignore_patterns("steps")
     )
     with learning() as views, ThreadPoolExecutor(1) as thread:
         resumed = thread.submit(rank_snapshot, source, folder, cluster.address)
-        wait_for(lambda: (folder / "steps/venues-works").exists() or resumed.done())
+        wait_for(lambda: any(folder.glob("steps/*/venues-works")) or resumed.done())
         cluster.workers[0].kill()
         assert not resumed.done()
     return SimpleNamespace(folder=folder, unfinished=unfinished, table=resumed.result(), views=views)
@@ -254,6 +254,7 @@ def test_a_newer_snapshot_on_local_workers_rereads_only_what_changed(source, wor
     for day in ("01", "02"):
         shutil.rmtree(newer / f"data/works/updated_date=2026-01-{day}")
     write(newer, 5, [work(5, 2021, [10]), work(11, 2019)])
+    environment = dict(os.environ)
     before, addresses = set(psutil.Process().children(recursive=True)), set()
     with ThreadPoolExecutor(1) as thread:
         ranking = thread.submit(Fieldrank(tmp_path).rank_snapshot, newer, output, workers=1, memory="2GB")
@@ -261,11 +262,19 @@ def test_a_newer_snapshot_on_local_workers_rereads_only_what_changed(source, wor
         for process in {psutil.Process(), *psutil.Process().children(recursive=True)} - before:
             with suppress(psutil.NoSuchProcess):
                 addresses |= {each.laddr.ip for each in process.net_connections() if each.status == "LISTEN"}
-    assert addresses == {"127.0.0.1"}
+    assert addresses == {"127.0.0.1"} and os.environ == environment
     assert ranking.result()["outcome"][0] == "read 1 of 4"
     works = pd.read_parquet(output / "works").set_index("id")
     assert len(works) == 107 and list(works["citations"][["W10", "W11", "W12"]]) == [3, 3, 2]
     assert len(list(output.glob("records/*.parquet"))) == 4
+
+
+def test_one_bare_work_leaves_a_partition_empty_and_is_ranked(cluster, tmp_path):
+    write(tmp_path / "openalex", 1, [{"id": f"{ADDRESS}W1"}])
+    rank_snapshot(tmp_path / "openalex", tmp_path / "world", cluster.address)
+    [row] = pd.read_parquet(tmp_path / "world/works").to_dict("records")
+    assert World(tmp_path / "world").finished()["partitions"] > 1
+    assert [row[name] for name in WORLDWIDE_METHODS] == pytest.approx([0, 1, 0, 0, 1, 0, 1])
 
 
 def test_a_slice_has_its_neighbours_and_keeps_its_worldwide_scores_apart(world, cli, workspace, dump):
@@ -329,6 +338,8 @@ def test_what_cannot_be_ranked_is_refused_and_an_earlier_output_stays(source, wo
         ((source, source / "world"), "inside one another"),
         ((twice, tmp_path / "new"), "more than once"),
         ((source, tmp_path / "new", cluster.address, 2), "for local workers"),
+        ((source, tmp_path / "new", None, 1, "100MB"), "each needs 1 GB"),
+        ((source, tmp_path / "new", None, 1, "plenty"), "cannot start"),
         ((tmp_path / "mine", tmp_path / "new", cluster.address), "holds none of OpenAlex's works"),
     ]:
         with pytest.raises(RequestError, match=reason):
