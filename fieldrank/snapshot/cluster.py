@@ -5,10 +5,11 @@ import logging
 import os
 import secrets
 import shutil
+import signal
 import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -73,8 +74,10 @@ def connected(scheduler: Any, workers: int | None, memory: str | None, spill: Pa
 
 @contextmanager
 def _local_cluster(workers: int | None, memory: str | None, spill: Path) -> Iterator[LocalCluster]:
-    import loky  # noqa: F401  It registers its way of starting processes.
+    from loky.backend.popen_loky_posix import Popen
 
+    # Dask kills a worker that is slow to end, and loky's processes lack the method.
+    Popen.kill = _kill
     whole, given = psutil.virtual_memory().total, dask.utils.parse_bytes(memory) if memory else None
     workers = workers or max(min(cores(), int(whole // (given or _USUAL_MEMORY))), 1)
     if (each := whole // workers if given is None else given) < LEAST_MEMORY:
@@ -98,6 +101,11 @@ def _local_cluster(workers: int | None, memory: str | None, spill: Path) -> Iter
                 del os.environ[name]
             os.environ.update(environment)
             yield cluster
+
+
+def _kill(process: Any) -> None:
+    with suppress(ProcessLookupError):
+        os.kill(process.pid, signal.SIGKILL)
 
 
 def each_of(client: Client, function: Callable[[Any], Any], inputs: Sequence[Any], doing: str) -> list[Any]:

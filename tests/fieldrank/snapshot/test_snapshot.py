@@ -28,6 +28,7 @@ from fieldrank.models.ties import ties
 from fieldrank.ranking.current import current
 from fieldrank.ranking.methods import WORLDWIDE_METHODS
 from fieldrank.ranking.scope import CREDITED, Scope
+from fieldrank.snapshot.cluster import connected
 from fieldrank.snapshot.rank import rank_snapshot
 from fieldrank.snapshot.world import World
 
@@ -267,6 +268,13 @@ def test_a_newer_snapshot_on_local_workers_rereads_only_what_changed(source, wor
     works = pd.read_parquet(output / "works").set_index("id")
     assert len(works) == 107 and list(works["citations"][["W10", "W11", "W12"]]) == [3, 3, 2]
     assert len(list(output.glob("records/*.parquet"))) == 4
+
+
+def test_a_local_worker_that_does_not_end_is_killed(tmp_path):
+    with connected(None, 1, "2GB", tmp_path) as client:
+        [worker] = map(psutil.Process, client.run(os.getpid).values())
+        worker.suspend()
+    assert not worker.is_running()
 
 
 def test_one_bare_work_leaves_a_partition_empty_and_is_ranked(cluster, tmp_path):
