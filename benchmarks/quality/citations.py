@@ -1,13 +1,12 @@
-"""What the shipped citation models make of real full texts, and how long they take.
+"""What the shipped citation models make of real full texts.
 
     python -m benchmarks.quality.citations elife/*.xml.gz
 
-The mean local factor is `models.phocus.bands.FULLTEXT_MEAN`.
+Each way of reading should have the mean `models.phocus.bands.FULLTEXT_MEAN`. The likeliest criticism follows.
 """
 
 import sys
-import time
-from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,27 +15,27 @@ from fieldrank.etl.fulltext.reading import read_document
 from fieldrank.fulltexts.cited_works import cited_works
 from fieldrank.models.phocus.bands import CLASS_NAMES
 from fieldrank.models.phocus.contribution import read_citations
-from fieldrank.models.phocus.trained import load_models
+from fieldrank.models.phocus.mentions import Mention
 
 
 def main(paths: list[Path]) -> None:
-    papers = [cited_works(read_document(path)) for path in paths]
-    load_models()
-    began, cpu_began = time.perf_counter(), time.process_time()
-    readings = [reading for works in papers for reading in read_citations(works)]
-    wall, cpu = (
-        60 * seconds / len(readings)
-        for seconds in (time.perf_counter() - began, time.process_time() - cpu_began)
-    )
-    classes = Counter(reading.citation_class for reading in readings)
-    print(
-        f"{len(papers)} papers, {len(readings)} references, {sum(len(r.mentions) for r in readings)} mentions"
-    )
-    print(
-        ", ".join(f"{name} {classes[number] / len(readings):.1%}" for number, name in enumerate(CLASS_NAMES))
-    )
-    print(f"mean local factor {np.mean([reading.local_factor for reading in readings]):.3f}")
-    print(f"60 references take {wall:.1f} s ({cpu:.1f} s of CPU), models loaded")
+    works = [work for path in paths for work in cited_works(read_document(path))]
+    loose = [
+        replace(work, mentions=[Mention([each.text], 0) for each in work.mentions], citing_abstract="")
+        for work in works
+    ]
+    print(f"{len(paths)} papers, {len(works)} references")
+    ways = {
+        "in full": read_citations(works),
+        "quickly": read_citations(works, quick=True),
+        "as loose sentences": read_citations(loose),
+    }
+    for way, readings in ways.items():
+        classes = np.array([reading.citation_class for reading in readings])
+        shares = ", ".join(f"{name} {np.mean(classes == n):.1%}" for n, name in enumerate(CLASS_NAMES))
+        print(f"{way}: mean local factor {np.mean([each.local_factor for each in readings]):.3f}; {shares}")
+    for work, reading in sorted(zip(works, ways["in full"], strict=True), key=lambda p: -p[1].criticism)[:20]:
+        print(f"\n{reading.criticism:.2f} {work.citing_title} -> {work.title}\n{reading.objection}")
 
 
 if __name__ == "__main__":

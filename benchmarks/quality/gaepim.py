@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from scipy import stats
 
 from fieldrank.cli.output import show
@@ -111,7 +110,7 @@ def tables(name: str, network: Network, texts: list[str], cache: Path, embed_aga
         others["first token"] = reduce(FirstToken().embed(texts))
     yield choices(name, network, features, others)
     yield agreement(
-        name, network, features, reduce(Roberta(torch.float32).embed(texts)) if embed_again else None
+        name, network, features, reduce(Roberta(float32=True).embed(texts)) if embed_again else None
     )
 
 

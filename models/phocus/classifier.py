@@ -24,7 +24,7 @@ _TEMPERATURE = 3.0
 """Divides the logits where a probability is needed, since the encoder is too sure of itself."""
 _FAULTS, _PRAISES = 0, 2
 """Among the stances."""
-_PRAISE_AS_FAULT = 0.01
+_PRAISE_AS_FAULT = 0.2
 
 _PENALTY = 4.0
 # Rare classes are weighted up, by less than would make them as likely as the common one.
@@ -65,9 +65,12 @@ class Classifier:
 
 
 def faults(features: np.ndarray) -> np.ndarray:
-    """The probability of a fault. Praise often leads up to one, so it counts for a hundredth."""
-    stances = softmax(features[:, columns("stance")] / LOGIT_SCALE, 1)
-    return stances[:, _FAULTS] + _PRAISE_AS_FAULT * stances[:, _PRAISES]
+    """How sure the encoder is of a fault, from 0 to 1, on a scale that follows UMich's shares of criticism.
+
+    UMich's criticism includes appraisals that end in praise, so clear praise counts for a fifth.
+    """
+    stances = softmax(features[:, columns("stance")] / LOGIT_SCALE / 2, 1)
+    return np.cbrt(stances[:, _FAULTS] ** 2 + _PRAISE_AS_FAULT**3 * stances[:, _PRAISES])
 
 
 def taught_class(example: Example) -> int:

@@ -24,7 +24,7 @@ Item = TypeVar("Item")
 UNMENTIONED = Reading(RELATED, 0.25, local_factor(RELATED, 0.25))
 """A work that is listed and never cited in the text: related, and low in that band."""
 
-_USES_FROM, _EXTENDS_FROM = 0.85, 0.97
+_USES_FROM, _EXTENDS_FROM = 0.8, 0.93
 """The scores from which a work has these classes, whatever its single mentions say."""
 _MOST_WORKS = {USES: 4, EXTENDS: 2}
 """A sentence that cites more works than this cannot give one of them the class by itself."""

@@ -77,10 +77,9 @@ def _weight(mention: Mention) -> float:
 
 
 def _stated_fault(reading: MentionReading) -> float:
-    """The encoder is too sure of itself. The cube root brings it near the shares among UMich's labels."""
     if reading.citation_class == NEGATIVE:
         return NEGATIVE_FROM + 0.05 * reading.fault
-    return _UNDER_THE_LINE * reading.fault ** (1 / 3)
+    return _UNDER_THE_LINE * reading.fault
 
 
 def _doubt(mention: Mention) -> float:

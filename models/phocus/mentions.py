@@ -60,7 +60,7 @@ class MentionReading:
     use: float = 0.0
     """The probability that it uses or extends the work."""
     fault: float = 0.0
-    """The encoder's probability that it faults the work."""
+    """How sure the encoder is, from 0 to 1, that it faults the work."""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,11 @@
-"""RoBERTa's dense layers, which take nearly all of its time, in the fastest numbers that the hardware has."""
+"""RoBERTa's dense layers, which take nearly all of its time, as products of bytes."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numba
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn import functional
+from llvmlite.binding import get_host_cpu_features
 
 from fieldrank.models.corpus import Floats, Ints
 from fieldrank.models.roberta import avx2
@@ -15,23 +14,24 @@ from fieldrank.models.roberta.avx2 import ZERO
 ROWS = 512
 """oneDNN lays weights out for this many rows at a time."""
 
-Product = Callable[[Ints], Tensor]
+Product = Callable[[Ints], Floats]
 """From rows of unsigned bytes to (rows - `ZERO`) · weightsᵀ, each column times its step."""
 
 
-def fastest_type(device: str) -> torch.dtype:
-    return torch.int8 if device == "cpu" and torch.cpu.get_capabilities().get("avx2") else torch.float32
+@cache
+def _has(instructions: str) -> bool:
+    return bool(get_host_cpu_features().get(instructions))
 
 
-class Linear:
-    def __init__(self, weight: Tensor, bias: Tensor) -> None:
-        self.weight, self.bias = weight, bias
-
-    def __call__(self, rows: Tensor) -> Tensor:
-        return functional.linear(rows, self.weight, self.bias)
+def can_multiply_bytes() -> bool:
+    return _has("avx2")
 
 
-class ByteLinear(Linear):
+def is_onednn_faster() -> bool:
+    return _has("avx512bw") or _has("avxvnni") or not avx2.is_supported()
+
+
+class ByteLinear:
     """Multiplies bytes. Each row is rounded on its own scale and sums are exact, so no row affects another.
 
     A few of RoBERTa's dimensions are huge, and would use up that scale. So the first call, which has to bring
@@ -40,40 +40,54 @@ class ByteLinear(Linear):
 
     product: Product | None = None
 
-    def __call__(self, rows: Tensor) -> Tensor:
+    def __init__(self, weight: Floats, bias: Floats) -> None:
+        self.weight, self.bias = weight, bias
+
+    def __call__(self, rows: Floats) -> Floats:
         if self.product is None:
-            self.product = self._calibrate(rows.numpy())
-        levels, steps = _rounded_rows(rows.numpy(), self.centre, self.gain)
-        sums = self.product(levels)
-        return torch.addcmul(self.bias, sums, torch.from_numpy(steps)[:, None], out=sums)
+            self.product = self._calibrate(rows)
+        levels, steps = _rounded_rows(rows, self.centre, self.gain)
+        return _rescaled(self.product(levels), steps, self.bias)
 
     def _calibrate(self, typical: Floats) -> Product:
-        """In NumPy, whose rounding does not depend on the number of cores."""
-        weight = self.weight.numpy()
+        """Without BLAS, whose rounding depends on the number of cores."""
+        weight = vars(self).pop("weight")
         self.centre = np.median(typical, axis=0)
         spread = np.abs(typical - self.centre).max(axis=0)
         self.gain = np.maximum(spread, np.median(spread)) ** -0.5
-        self.bias = self.bias + torch.from_numpy(np.einsum("oi,i->o", weight, self.centre))
-        del self.weight
-        has = torch.cpu.get_capabilities()
-        in_onednn = has.get("avx512_bw") or has.get("avx_vnni") or not avx2.is_supported()
-        return (onednn_product if in_onednn else avx2_product)(*rounded_weights(weight, 1 / self.gain))
+        self.bias = self.bias + np.einsum("oi,i->o", weight, self.centre)
+        product = onednn_product if is_onednn_faster() else avx2_product
+        return product(*rounded_weights(weight, 1 / self.gain))
 
 
 def onednn_product(weights: Ints, steps: Floats) -> Product:
+    import torch
+
     packed = torch.ops.onednn.qlinear_prepack(torch.from_numpy(weights), [ROWS, weights.shape[1]])
     scales = torch.from_numpy(steps), torch.zeros(len(steps), dtype=torch.int64)
     return lambda levels: torch.ops.onednn.qlinear_pointwise(
         *(torch.from_numpy(levels), 1.0, ZERO),
         *(packed, *scales, None),
         *(1.0, 0, torch.float32, "none", [], "none"),
-    )
+    ).numpy()
 
 
 def avx2_product(weights: Ints, steps: Floats) -> Product:
-    # torch aligns its memory to whole vectors, and NumPy does not.
-    packed = torch.tensor(avx2.pack(weights)).numpy()
-    return lambda levels: torch.from_numpy(avx2.multiply(levels, packed, steps))
+    loose = avx2.pack(weights)
+    # A vector that lies across two cache lines takes two loads.
+    memory = np.empty(loose.size + 64, np.int8)
+    packed = memory[-memory.ctypes.data % 64 :][: loose.size].reshape(loose.shape)
+    packed[:] = loose
+    return lambda levels: avx2.multiply(levels, packed, steps)
+
+
+@numba.njit(cache=True, nogil=True)
+def _rescaled(sums: Floats, steps: Floats, bias: Floats) -> Floats:
+    for row in range(len(sums)):
+        step = steps[row]
+        for column in range(len(bias)):
+            sums[row, column] = sums[row, column] * step + bias[column]
+    return sums
 
 
 @numba.njit(inline="always")

@@ -11,10 +11,15 @@ WIDTH = 768
 
 def model_file(name: str) -> Path:
     """A file of the pinned revision, downloaded into Hugging Face's cache unless it is there."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    if isinstance(cached := try_to_load_from_cache(MODEL, name, revision=REVISION), str):
-        return Path(cached)
+    # The cache's documented layout. Asking the client for it would import its HTTP library, for 0.3 s.
+    if (
+        cached := Path(HF_HUB_CACHE, f"models--{MODEL.replace('/', '--')}", "snapshots", REVISION, name)
+    ).is_file():
+        return cached
+    from huggingface_hub import hf_hub_download
+
     try:
         return Path(hf_hub_download(MODEL, name, revision=REVISION))
     # The hub's client raises errors of several unrelated families, its HTTP library's among them.

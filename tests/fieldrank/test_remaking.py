@@ -30,7 +30,8 @@ def test_readings_of_earlier_models_are_made_again_and_corrections_stay(workspac
     cli("fulltext", "correct", added["paper"], "moss", "extends")
     graph = workspace.graph
     keys = {
-        row["id"]: row["key"] for row in cli.rows("query", "MATCH (p:Paper) RETURN p.id AS id, p.key AS key")
+        row["id"]: row["key"]
+        for row in cli.rows("query", "--cypher", "MATCH (p:Paper) RETURN p.id AS id, p.key AS key")
     }
     today = fulltexts.readings(graph, keys.values())
     assert len(today) == 2

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-import torch
 
 from fieldrank.models.roberta.avx2 import ZERO
-from fieldrank.models.roberta.dense import avx2_product, fastest_type, onednn_product, rounded_weights
+from fieldrank.models.roberta.dense import avx2_product, can_multiply_bytes, onednn_product, rounded_weights
 
-pytestmark = pytest.mark.skipif(fastest_type("cpu") != torch.int8, reason="this processor has no AVX2")
+pytestmark = pytest.mark.skipif(not can_multiply_bytes(), reason="this processor has no AVX2")
 
 
 @pytest.mark.parametrize("product", [avx2_product, onednn_product])

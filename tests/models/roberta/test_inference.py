@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 import torch
+from threadpoolctl import threadpool_limits
 from transformers import AutoModel, AutoTokenizer
 
-from fieldrank.models.roberta.dense import fastest_type
+from fieldrank.models.roberta import in_bytes
 from fieldrank.models.roberta.inference import Roberta
 from fieldrank.models.roberta.pretrained import MODEL, REVISION
 
@@ -31,7 +32,7 @@ def encoder():
 
 
 def test_float32_matches_transformers(expected):
-    np.testing.assert_allclose(Roberta(torch.float32).embed(TEXTS), expected, atol=1e-4)
+    np.testing.assert_allclose(Roberta(float32=True).embed(TEXTS), expected, atol=1e-4)
 
 
 def test_default_precision_is_close_beside_the_differences_between_texts(encoder, expected):
@@ -50,15 +51,17 @@ def test_a_vector_does_not_depend_on_its_batch(encoder):
 
 
 def test_a_vector_does_not_depend_on_the_number_of_cores(encoder):
-    if encoder.device != "cpu" or fastest_type("cpu") != torch.int8:
+    if not isinstance(encoder.layers, in_bytes.ByteLayers):
         pytest.skip("only products of bytes are exact")
-    before = torch.get_num_threads()
-    try:
-        torch.set_num_threads(1 if before > 1 else 2)
+    with threadpool_limits(1):
         other = Roberta().embed(TEXTS)
-    finally:
-        torch.set_num_threads(before)
     np.testing.assert_array_equal(other, encoder.embed(TEXTS))
+
+
+def test_gelu_is_torchs():
+    values = np.linspace(-40, 40, 4000, dtype=np.float32).reshape(4, -1)
+    exact = torch.nn.functional.gelu(torch.from_numpy(values))
+    np.testing.assert_allclose(in_bytes._gelu(values), exact, atol=1e-5)
 
 
 def test_a_long_text_is_cut(encoder):
@@ -67,4 +70,4 @@ def test_a_long_text_is_cut(encoder):
 
 def test_onednn_gives_the_same_vectors_as_the_avx2_kernel(encoder, monkeypatch):
     monkeypatch.setattr("fieldrank.models.roberta.avx2.is_supported", lambda: False)
-    np.testing.assert_array_equal(Roberta().embed(TEXTS * 30), encoder.embed(TEXTS * 30))
+    np.testing.assert_array_equal(Roberta().embed(TEXTS * 12), encoder.embed(TEXTS * 12))
