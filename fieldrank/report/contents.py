@@ -70,6 +70,10 @@ def _about(survey: Survey, held: int, others: dict[str, Credited]) -> Row:
     scope, ranking, counted = survey.scope, survey.ranking, survey.counted
     records, rule = counted.papers & scope.records, RULES.get(ranking.method)
     years, ordinary = scope.years[records & (scope.years > 0)], counted.scores[records]
+    lacking = {
+        "authors": gaps.authors(ranking.input),
+        "organizations": gaps.affiliations(ranking.input) * bool(ranking.input.get("unaffiliated_papers")),
+    }
     return {
         "field": scope.field,
         "keywords": fields.find(scope.workspace, scope.field).definition.keywords if scope.field else [],
@@ -102,9 +106,8 @@ def _about(survey: Survey, held: int, others: dict[str, Credited]) -> Row:
             },
         },
         "gaps": {
-            "authors": gaps.authors(ranking.input),
-            "organizations": gaps.affiliations(ranking.input)
-            * bool(ranking.input.get("unaffiliated_papers")),
+            kind: [f"Over all years: {note}" if survey.years else note for note in notes]
+            for kind, notes in lacking.items()
         },
     }
 

@@ -29,8 +29,13 @@ const note = (...texts) => h("p.note", joined(texts.flat(), " "));
 const joined = (items, between) => items.filter(Boolean).map((item, at) => [at ? between : null, item]);
 const listed = (items) => items.map((item, at) => [at === 0 ? null : at < items.length - 1 ? ", " : " and ", item]);
 
-const fixed = (value, digits = 0) =>
-  value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" });
+const formats = [];
+
+function fixed(value, digits = 0) {
+  formats[digits] ??= new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" });
+  return formats[digits].format(value);
+}
+
 const counted = (count, one, many = `${one}s`) => `${fixed(count)} ${count === 1 ? one : many}`;
 const percent = (share, digits = 0) => `${fixed(100 * share, digits)}%`;
 const period = ([first, last]) => (first === last ? `${first}` : `${first}–${last}`);

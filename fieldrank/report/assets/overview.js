@@ -13,14 +13,13 @@ function leadersSection() {
   return section(
     "leaders",
     "Who leads, and why?",
-    h("p.lede", "Open any paper, person or organization to see what its score is made of.", subject() && ` Tinted rows belong to ${subject().name}.`),
+    h("p.lede", "Open any paper, person or organization to see what its score is made of.", about.citedOnly > 0 && " Papers are ranked together with the works that they build on, which have a table of their own, so each table skips ranks.", subject() && ` Tinted rows belong to ${subject().name}.`),
     leaders(
       "papers",
       `Papers${inYears()}`,
       [
         data.papers[0].range && "“Likely rank” shows how far chance in the citations could move a place. Where two ranges overlap, the order is not sure.",
         about.seesOutside && "Citations from outside the field count too.",
-        about.citedOnly > 0 && "The ranks that are skipped belong to the works below.",
       ],
       "papers",
       records,
@@ -29,7 +28,7 @@ function leadersSection() {
     leaders(
       "papers",
       "The works that they build on",
-      "These papers cite them, but their own records are not in the data. They earn their authors no credit until the whole list of authors is known.",
+      "The papers above cite them, but their own records are not in the data. They earn their authors no credit until the whole list of authors is known.",
       "cited-only",
       citedOnly,
       about.citedOnly,
