@@ -23,9 +23,10 @@ function fieldMap() {
     for (const dot of dots) [dot.x, dot.y] = [circleOf.get(dot.row.topic).x + dot.own[0], circleOf.get(dot.row.topic).y + dot.own[1]];
     const ends = (axis) => [-highest(topics.map((each) => each.r - each[axis])), highest(topics.map((each) => each[axis] + each.r))];
     const [[left, right], [top, bottom]] = [ends("x"), ends("y")], tallest = topics.length > 12 ? 800 : topics.length > 6 ? 640 : 460;
-    centre = { x: (left + right) / 2, y: (top + bottom) / 2 };
     unit = Math.min((width - 12) / (right - left), tallest / (bottom - top));
-    height = Math.round((bottom - top) * unit) + 60;
+    height = Math.round((bottom - top) * unit) + 72;
+    // Names stand above their circles, so most of the margin is at the top.
+    centre = { x: (left + right) / 2, y: (top + bottom) / 2 - 20 / unit };
     for (const dot of dots) {
       const colour = TRENDS[dot.row.topic.trend];
       const looks = dot.row.citedOnly ? { fill: "#fff", stroke: colour, "stroke-width": 0.3 * Math.sqrt(dot.r) } : { fill: colour, stroke: "#fff", "stroke-width": 0.25 };
