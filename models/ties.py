@@ -53,10 +53,10 @@ def activity(corpus: Corpus) -> Activity:
 def strong_ties(overlap: sparse.csr_array, active: Activity, citations: int) -> Ties:
     """A tie's strength is (o₁ + o₂ + min(o₁, o₂) − 2·e) / √(s₁·s₂).
 
-    o₁ and o₂ are the `overlaps` in the two directions,
-        so what is mutual counts half as much again. e is the number of
-    citations between the two if all the `citations` went at random, with each author making and receiving
-    as many as now. A size s is the papers plus a twentieth of the citations made and received, or at least 5.
+    o₁ and o₂ are the `overlaps` in the two directions, so what is mutual counts half as much again. e is the
+    number of citations between the two if all the `citations` went at random, with each author making and
+    receiving as many as now. A size s is the papers plus a twentieth of the citations made and received, or
+    at least 5.
     """
     back = overlap.T.tocsr()
     both = (overlap + back + overlap.minimum(back)).tocoo()

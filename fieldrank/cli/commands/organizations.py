@@ -60,7 +60,7 @@ def doubles(kind: str, limit: int | None) -> Table:
 
     \b
     Example:
-      fieldrank organizations doubles authors --format csv
+      fieldrank organizations doubles venues --format csv
     """
     from fieldrank.answers.organizations import doubles
 
