@@ -31,7 +31,7 @@ def _remake(workspace: Workspace, models: str, version: str) -> None:
 
     graph = workspace.graph
     citing = sorted(model_versions.read_by(graph, models, version))
-    with step(f"The citation models have changed. Reading {len(citing):,} papers again", len(citing)) as bar:
+    with step("Reading citations again, since their models have changed", len(citing)) as bar:
         for first in range(0, len(citing), _PAPERS_AT_ONCE):
             keys = citing[first : first + _PAPERS_AT_ONCE]
             old = {

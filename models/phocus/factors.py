@@ -65,7 +65,7 @@ def _logits(encoder: Encoder, mentions: Sequence[Mention], citing: Sequence[list
     """What may be a fault or an extension is read again, with both neighbours whatever they hold."""
     logits = encoder.logits([passage(mention, 1, own) for mention, own in zip(mentions, citing, strict=True)])
     rare = softmax(logits[:, columns("class")], 1)[:, [NEGATIVE, EXTENDS]].sum(1)
-    again = np.flatnonzero(rare > _READ_AGAIN_FROM)
+    again = np.flatnonzero(rare > _READ_AGAIN_FROM).tolist()
     logits[again] = encoder.logits([passage(mentions[row], 1, citing[row], whole=True) for row in again])
     return logits
 

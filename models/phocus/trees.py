@@ -42,7 +42,10 @@ class Trees:
                 return node
             return np.where(columns[node.column] <= node.threshold, value(node.at_most), value(node.above))
 
-        return sum(map(value, self._roots), np.zeros(columns.shape[1]))
+        total = np.zeros(columns.shape[1])
+        for root in self._roots:
+            total += value(root)
+        return total
 
 
 def boost(
