@@ -115,7 +115,7 @@ def name_words(name: str) -> list[str]:
     if _PLACEHOLDER.fullmatch(folded) or _is_group(name, folded.split()):
         return []
     family, given = _family_and_given(_ASIDE.sub(" ", name).strip() or name)
-    words: list[str] = []
+    words = []
     for word in given.split():
         if _are_initials(word, all_capitals=name.isupper()):
             words += fold(word).replace(" ", "")

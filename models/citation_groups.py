@@ -58,7 +58,7 @@ def citation_groups(corpus: Corpus, tied: Ties, counted: Mask | None = None) -> 
     made, received = (corpus.wrote @ links.sum(axis=axis) / np.sqrt(max(links.nnz, 1)) for axis in (1, 0))
     authors = np.flatnonzero(papers >= FEWEST_PAPERS)
     sizes = papers[authors], CHANCE * made[authors], received[authors]
-    found = [authors[members] for members in _search(corpus.wrote[authors], links, *sizes)]
+    found: list[Ints] = [authors[members] for members in _search(corpus.wrote[authors], links, *sizes)]
     among = [_citations_among(corpus, members, tested) for members in found]
     isolated, groups = _isolated_inside(corpus, found, among), []
     for members, citations in zip(found, among, strict=True):

@@ -50,7 +50,7 @@ def _named(text: str, authorships: Sequence[Authorship]) -> list[Authorship]:
 
 def _apply(correction: Correction, authorships: Sequence[Authorship]) -> bool:
     if correction.action == "split":
-        people = {it.joined for it in authorships if it.joined and it.answers_to(correction.name)}
+        people = {it.joined for it in authorships if it.answers_to(correction.name)} - {None}
         chosen = [it for it in authorships if it.joined in people and _leaves(it, correction)]
     else:
         people = {it.joined for it in _named(correction.name, authorships)}

@@ -248,7 +248,7 @@ def _overlaps(found: Candidates, small: Ints, large: Ints) -> tuple[NDArray[Any]
     is_placed = np.minimum(found.placed[small], found.placed[large]) > 0
     is_new_circle = ~counts[:, : Clue.ORGANIZATION].any(axis=1)
     fewer = np.minimum(found.coauthors[small], found.coauthors[large])
-    are_strangers = ~counts[:, : Clue.WORD].any(axis=1)
+    are_strangers = counts[:, : Clue.WORD].sum(axis=1) == 0
     return counts, features | {
         "strangers": are_strangers,
         "strangers, by the more papers": are_strangers * np.log(found.papers[large]),

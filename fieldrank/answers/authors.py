@@ -68,9 +68,10 @@ def signatures_of(workspace: Workspace, text: str) -> Table:
 def doubles(workspace: Workspace, limit: int | None = 30) -> Table:
     """As rows of a corrections file that merges them."""
     loaded(workspace)
-    rows = [{"kind": "author", "action": "merge"} | row for row in joined_people.doubts(workspace, limit)]
+    rows = joined_people.doubts(workspace, limit)
     for row in rows:
         row |= {"confidence": _rounded(row["confidence"]), "why": _why([row.pop("reason")])}
+    rows = [{"kind": "author", "action": "merge"} | row for row in rows]
     shown = (
         "this",
         "papers",

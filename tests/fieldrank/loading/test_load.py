@@ -157,7 +157,7 @@ def test_citations_shipped_apart_wait_for_their_papers(workspace, dump, query):
 
 
 def test_only_agreeing_names_make_a_self_citation(workspace, dump, query, paper):
-    names = {"a": "Yi Wang", "b": "Yu Wang", "c": "Y. Wang", "d": "Yi Wang"}
+    names = {"a": "Ida Quillon", "b": "Una Quillon", "c": "I. Quillon", "d": "Ida Quillon"}
     load(workspace, [dump([paper(id, "a", authors=[{"name": name}]) for id, name in names.items()])])
     assert query("MATCH (p)-[:CITES {self_citation: true}]->() RETURN p.id") == {("c",), ("d",)}
 
