@@ -38,6 +38,11 @@ LEAST_MEMORY = 1e9
 _USUAL_MEMORY = 1.5e9
 _LOCAL_SETTINGS = {
     **{f"distributed.nanny.pre-spawn-environ.{name}": value for name, value in WORKER_ENVIRONMENT.items()},
+    # Freed memory must go back to the system, or Dask counts it against the worker's limit.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+    "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
+    # Results are in files, so a worker that pauses has nothing to spill, and would never resume.
+    "distributed.worker.memory.pause": False,
     # Python's own processes would import the user's script again.
     "distributed.worker.multiprocessing-method": "loky",
     # By default a shuffle may hold 1 GiB that waits to be sent, whatever the worker's memory.
