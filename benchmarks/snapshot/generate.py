@@ -2,7 +2,7 @@
 
 A work has a title, a DOI, a year, a type, a venue, a topic, 3.5 authors, most with an institution, and ten
 references on average. It lacks the abstract, raw affiliations, keywords, concepts and locations of a real
-one, and all that Fieldrank passes over. So a record takes 1.3 kB, where real ones average 3 to 5.
+one, and all that Fieldrank passes over. So a record takes 1.4 kB, where real ones average 3 to 5.
 """
 
 import string
