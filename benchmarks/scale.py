@@ -63,6 +63,15 @@ def _whole_corpus(home: Path, named: dict[str, str], folder: Path) -> None:
     _time("`history`", partial(run, "history"))
     for kind in ("author", "organization"):
         _time(f"`compare {kind}s`", partial(run, "compare", f"{kind}s", named[kind], named[f"second_{kind}"]))
+    _time(
+        "`top authors --organization`",
+        partial(run, "top", "authors", "--organization", named["organization"]),
+    )
+    _time("`top countries`", partial(run, "top", "countries"))
+    _time("`partners`", partial(run, "partners", named["organization"]))
+    _time("`circles AUTHOR`", partial(run, "circles", named["author"]))
+    _time("`circles`", partial(run, "circles"))
+    _time("`authors`", partial(run, "authors"))
     _time("`report`", partial(run, "report", folder / "report.html"))
     _time("`export` as CSV", partial(run, "export", folder / "papers.csv"))
     _time("`stats`", partial(run, "stats"))
