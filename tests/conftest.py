@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import threading
 from pathlib import Path
 
@@ -19,8 +20,6 @@ for name in [
     if name.startswith(("NEO4J_", "OPENALEX_", "S2_", "PMC_", "ROR_")) or name == "FIELDRANK_HOME"
 ]:
     del os.environ[name]
-# No test may reach ROR itself.
-os.environ["ROR_URL"] = "http://127.0.0.1:9"
 # Test servers live too briefly for the optimizing compiler to repay its time.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 os.environ.setdefault("FIELDRANK_HEAP", "1g")
@@ -39,6 +38,15 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def _never_the_users_home(tmp_path_factory):
     os.environ["FIELDRANK_HOME"] = str(tmp_path_factory.mktemp("default-home"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def closed_port():
+    """A port that the tests hold, and on which nothing listens. No test reaches ROR itself."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        os.environ["ROR_URL"] = f"http://127.0.0.1:{held.getsockname()[1]}"
+        yield held.getsockname()[1]
 
 
 @pytest.fixture(scope="session")

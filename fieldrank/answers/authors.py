@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from fieldrank import lookup
 from fieldrank.etl.people.evidence import Clue
 from fieldrank.etl.resolve.people import Proof
-from fieldrank.loading import corrections as stored
 from fieldrank.loading import joined_people
+from fieldrank.loading.corrections import how_to_correct
 from fieldrank.loading.opening import loaded
 from fieldrank.table import Table
 from fieldrank.wording import either
@@ -55,7 +55,7 @@ def signatures_of(workspace: Workspace, text: str) -> Table:
     ]
     notes = [
         f"A row is one of a source's ids, or one paper that gives none. {_CONFIDENCE}",
-        _how("part a row from the rest"),
+        how_to_correct("part a row from the rest", "authors"),
     ]
     return Table(
         f"Papers of {found.name} ({found.key})",
@@ -85,26 +85,9 @@ def doubles(workspace: Workspace, limit: int | None = 30) -> Table:
     return Table(
         "Doubtful pairs of people",
         rows,
-        [f"These were not joined. {_CONFIDENCE}", _how("join a pair")],
+        [f"These were not joined. {_CONFIDENCE}", how_to_correct("join a pair", "authors")],
         shown,
     )
-
-
-def corrections(workspace: Workspace) -> Table:
-    """The stored corrections of every kind, with the names of the authors whom they give by id."""
-    table = stored.corrections(workspace)
-    ids = [
-        row[column]
-        for row in table.rows
-        if row["kind"] == "author"
-        for column in ("name", "to")
-        if row[column]
-    ]
-    names = joined_people.names_of(workspace, ids) if ids else {}
-    for row in table.rows:
-        row |= {"who": names.get(row["name"], row["name"]), "whom": names.get(row["to"], row["to"])}
-    table.shown = ("kind", "action", "who", "whom", "paper")
-    return table
 
 
 def _why(reasons: Iterable[int]) -> str:
@@ -119,9 +102,3 @@ def _why(reasons: Iterable[int]) -> str:
 
 def _rounded(confidence: float | None) -> float | None:
     return None if confidence is None else round(confidence, 2)
-
-
-def _how(purpose: str) -> str:
-    saving = either("--format csv", "`to_csv`")
-    correcting = either("`fieldrank authors correct FILE`", "`correct(path)`")
-    return f"To {purpose}, save the rows with {saving}, keep that one, and give the file to {correcting}."

@@ -2,9 +2,9 @@
 
 from fieldrank import lookup
 from fieldrank.loading import joined
+from fieldrank.loading.corrections import how_to_correct
 from fieldrank.loading.opening import loaded
 from fieldrank.table import Table
-from fieldrank.wording import either
 from fieldrank.workspace import Workspace
 
 
@@ -12,7 +12,8 @@ def joins(workspace: Workspace, limit: int | None = 30) -> Table:
     """As rows of a corrections file that undoes them."""
     loaded(workspace)
     rows = [{"kind": "paper", "action": "split"} | row for row in joined.joins(workspace, limit)]
-    notes = [f"Your own records come first, and then the references to the most cited works. {_how('undo')}"]
+    undoing = how_to_correct("undo a join", "papers")
+    notes = [f"Your own records come first, and then the references to the most cited works. {undoing}"]
     return Table("Joined into one paper", rows, notes, ("this", "joined_to", "citations", "why"))
 
 
@@ -27,13 +28,6 @@ def doubles(workspace: Workspace, limit: int | None = 30) -> Table:
     """As rows of a corrections file that merges them."""
     loaded(workspace)
     rows = [{"kind": "paper", "action": "merge"} | row for row in joined.doubts(workspace, limit)]
+    joining = how_to_correct("make a join", "papers")
     shown = ("this", "citations", "may_be", "its_citations", "why_not")
-    return Table("Doubtful pairs of papers", rows, [f"These were not joined. {_how('make')}"], shown)
-
-
-def _how(verb: str) -> str:
-    saving, correcting = (
-        either("--format csv", "`to_csv`"),
-        either("`fieldrank papers correct FILE`", "`correct(path)`"),
-    )
-    return f"To {verb} a join, save the rows with {saving}, keep that one, and give the file to {correcting}."
+    return Table("Doubtful pairs of papers", rows, [f"These were not joined. {joining}"], shown)

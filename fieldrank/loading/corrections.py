@@ -11,6 +11,7 @@ from fieldrank.errors import RequestError
 from fieldrank.graphdb import identity, rules
 from fieldrank.progress import step
 from fieldrank.table import Table
+from fieldrank.wording import either, option
 from fieldrank.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -18,14 +19,26 @@ if TYPE_CHECKING:
 
 
 def corrections(workspace: Workspace) -> Table:
-    """The stored corrections in their order, as the rows of a corrections file."""
+    """The stored corrections in their order, as the rows of a corrections file. Authors also show by name."""
     stored = rules.stored(workspace.graph)
     rows = [
         {name: row[name] for name in ("kind", "action", "name", "to", "paper")} for row in stored.corrections
     ]
-    return Table(
-        "Corrections", rows, ["Organizations are matched to a stored ROR registry."] * bool(stored.registry)
-    )
+    notes = ["Organizations are matched to a stored ROR registry."] * bool(stored.registry)
+    if ids := [row[column] for row in rows if row["kind"] == "author" for column in ("name", "to")]:
+        from fieldrank.loading.joined_people import names_of
+
+        names = names_of(workspace, ids)
+        for row in rows:
+            row |= {"who": names.get(row["name"], row["name"]), "whom": names.get(row["to"], row["to"])}
+    return Table("Corrections", rows, notes, ("kind", "action", "who", "whom", "paper") if ids else ())
+
+
+def how_to_correct(purpose: str, command: str) -> str:
+    """For a table whose rows are corrections."""
+    saving = either("--format csv", "`to_csv`")
+    correcting = either(f"`fieldrank {command} correct FILE`", "`correct(path)`")
+    return f"To {purpose}, save the rows with {saving}, keep that one, and give the file to {correcting}."
 
 
 def correct(workspace: Workspace, path: Path, *, replace: bool = False, kind: str = "organization") -> Table:
@@ -48,7 +61,7 @@ def use_ror(workspace: Workspace, path: Path | None = None, *, forget: bool = Fa
     from fieldrank.etl.identity.ror_release import fetch_release
 
     if path and forget:
-        raise RequestError("Give either a ROR data file or the option to forget the stored one.")
+        raise RequestError(f"Give either a ROR data file or {option('forget')}.")
     with TemporaryDirectory() as folder:
         if not path and not forget:
             workspace.settings.check()

@@ -31,8 +31,8 @@ def joins(workspace: Workspace, limit: int | None) -> list[Row]:
         WHERE paper.place = 1 AND own.place > 1
         ORDER BY own.cited_only, citations DESC, paper.key, own.place LIMIT $1
     """
-    with _tables(workspace) as tables:
-        return _rows(tables, query, limit)
+    with stored_tables(workspace) as tables:
+        return rows(tables, query, limit)
 
 
 def records_of(workspace: Workspace, key: str) -> list[Row]:
@@ -40,8 +40,8 @@ def records_of(workspace: Workspace, key: str) -> list[Row]:
         SELECT key AS id, text AS record, reason AS why FROM described
         WHERE node IN (SELECT node FROM placed WHERE key = $1) ORDER BY place
     """
-    with _tables(workspace) as tables:
-        return _rows(tables, query, key)
+    with stored_tables(workspace) as tables:
+        return rows(tables, query, key)
 
 
 def doubts(workspace: Workspace, limit: int | None) -> list[Row]:
@@ -59,16 +59,17 @@ def doubts(workspace: Workspace, limit: int | None) -> list[Row]:
             one.size + other.size DESC, one.key, other.key
         LIMIT $1
     """
-    with _tables(workspace) as tables:
-        return _rows(tables, query, limit)
+    with stored_tables(workspace) as tables:
+        return rows(tables, query, limit)
 
 
 @contextmanager
-def _tables(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
+def stored_tables(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
+    """The views of `etl.resolve` on what the database holds now, and those that describe its papers."""
     with drafting(workspace, "") as draft, draft.tables() as tables:
         tables.execute(_VIEWS)
         yield tables
 
 
-def _rows(tables: DuckDBPyConnection, query: str, value: object) -> list[Row]:
+def rows(tables: DuckDBPyConnection, query: str, value: object) -> list[Row]:
     return tables.sql(query, params=[value]).to_arrow_table().to_pylist()

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from fieldrank.etl.resolve.people import link_signers
 from fieldrank.graphdb.connection import Row
-from fieldrank.loading.catching_up import drafting
+from fieldrank.loading.joined import rows, stored_tables
 from fieldrank.workspace import Workspace
 
 _VIEWS = """
@@ -37,7 +37,7 @@ def joined(workspace: Workspace, limit: int | None) -> list[Row]:
         ) USING (person) ORDER BY papers DESC, id
     """
     with _tables(workspace) as tables:
-        return _rows(tables, query, limit)
+        return rows(tables, query, limit)
 
 
 def parts_of(workspace: Workspace, node: int) -> list[Row]:
@@ -56,7 +56,7 @@ def parts_of(workspace: Workspace, node: int) -> list[Row]:
         ) USING (signer) ORDER BY confidence DESC NULLS FIRST, papers DESC, year, paper
     """
     with _tables(workspace) as tables:
-        return _rows(tables, query, node)
+        return rows(tables, query, node)
 
 
 def doubts(workspace: Workspace, limit: int | None) -> list[Row]:
@@ -91,7 +91,7 @@ def doubts(workspace: Workspace, limit: int | None) -> list[Row]:
         ORDER BY confidence * small.papers DESC, small.id LIMIT $1
     """
     with _tables(workspace) as tables:
-        return _rows(tables, query, limit)
+        return rows(tables, query, limit)
 
 
 def names_of(workspace: Workspace, ids: list[str]) -> dict[str, str]:
@@ -101,19 +101,15 @@ def names_of(workspace: Workspace, ids: list[str]) -> dict[str, str]:
             SELECT name, unnest([key, key[strpos(key, ':') + 1:], place]) AS id FROM old_authorships
         ) WHERE id IN (SELECT unnest($1)) GROUP BY id
     """
-    with drafting(workspace, "") as draft, draft.tables() as tables:
+    with stored_tables(workspace) as tables:
         return dict(tables.execute(query, [ids]).fetchall())
 
 
 @contextmanager
 def _tables(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
-    with drafting(workspace, "") as draft, draft.tables() as tables:
+    with stored_tables(workspace) as tables:
         for name in ("authorships", "spellings", "namesakes"):
             tables.execute(f"CREATE VIEW now_{name} AS FROM old_{name}")
         link_signers(tables)
         tables.execute(_VIEWS)
         yield tables
-
-
-def _rows(tables: DuckDBPyConnection, query: str, value: object) -> list[Row]:
-    return tables.sql(query, params=[value]).to_arrow_table().to_pylist()

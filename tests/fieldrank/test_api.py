@@ -95,7 +95,7 @@ def test_a_run_its_organizations_and_its_server_from_python(workspace, dump, tmp
             (lambda: api.query("lineage"), "needs `paper`"),
             (lambda: api.correct_citation("a", "c", "fond"), "no class"),
             (lambda: api.show_fulltext("nothing"), "No paper"),
-            (lambda: api.use_ror(), "forget=True"),
+            (lambda: api.use_ror(tmp_path / "corrections.csv", forget=True), "forget=True"),
             (lambda: api.top(n=0), "at least 1"),
         ]:
             with pytest.raises(RequestError, match=reason):

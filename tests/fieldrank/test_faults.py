@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import closing
 from datetime import UTC, datetime
 
 import psutil
@@ -75,13 +74,6 @@ def victim(new_workspace, cli_for, tmp_path_factory):
     cli_for(workspace)(*RANK)
     yield workspace
     workspace.server.stop()
-
-
-@pytest.fixture
-def closed_port():
-    with closing(socket.socket()) as held:
-        held.bind(("127.0.0.1", 0))
-        yield held.getsockname()[1]
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,10 @@
 """`fieldrank authors`: who was joined into one person, who may be double, and the user's corrections."""
 
-from pathlib import Path
-
 import click
 
 from fieldrank.cli import output
+from fieldrank.cli.correcting import add_corrections
 from fieldrank.cli.options import (
-    FILE,
     format_option,
     leaves_to_subcommand,
     limit_options,
@@ -70,38 +68,5 @@ def doubles(limit: int | None) -> Table:
     return doubles(workspace(), limit)
 
 
-@authors.command()
-@click.argument("file", type=FILE)
-@click.option("--replace", is_flag=True, help="Forget all earlier corrections, of any kind.")
-@prints_tables
-def correct(file: Path, replace: bool) -> Table:
-    """Merge, split, rename or drop authors, now and at every later load.
-
-    FILE is a CSV or Excel file with the columns action, name, to and paper.
-
-    \b
-    Example:
-      fieldrank authors correct people.csv
-    """
-    from fieldrank.answers.authors import corrections
-    from fieldrank.loading.corrections import correct
-
-    correct(workspace(), file, replace=replace, kind="author")
-    return corrections(workspace())
-
-
-@authors.command()
-@prints_tables
-def corrections() -> Table:
-    """List the stored corrections, of every kind.
-
-    \b
-    Example:
-      fieldrank authors corrections --format csv
-    """
-    from fieldrank.answers.authors import corrections
-
-    return corrections(workspace())
-
-
+add_corrections(authors, "author", "Merge, split, rename or drop authors")
 COMMANDS = [authors]

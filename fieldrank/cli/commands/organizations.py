@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from fieldrank.cli import output, startup
+from fieldrank.cli.correcting import add_corrections
 from fieldrank.cli.options import (
     FILE,
     format_option,
@@ -68,38 +69,6 @@ def doubles(kind: str, limit: int | None) -> Table:
 
 
 @organizations.command()
-@click.argument("file", type=FILE)
-@click.option("--replace", is_flag=True, help="Forget the earlier corrections.")
-@prints_tables
-def correct(file: Path, replace: bool) -> Table:
-    """Merge, split, rename or drop organizations, venues and authors, now and at every later load.
-
-    FILE is a CSV file with the columns kind, action, name and to.
-
-    \b
-    Example:
-      fieldrank organizations correct corrections.csv
-    """
-    from fieldrank.loading.corrections import correct
-
-    return correct(workspace(), file, replace=replace)
-
-
-@organizations.command()
-@prints_tables
-def corrections() -> Table:
-    """List the stored corrections.
-
-    \b
-    Example:
-      fieldrank organizations corrections --format csv
-    """
-    from fieldrank.loading.corrections import corrections
-
-    return corrections(workspace())
-
-
-@organizations.command()
 @click.argument("file", type=FILE, required=False)
 @click.option("--forget", is_flag=True, help="Stop using the stored registry.")
 @prints_tables
@@ -117,4 +86,7 @@ def ror(file: Path | None, forget: bool) -> Table:
     return use_ror(workspace(), file, forget=forget)
 
 
+add_corrections(
+    organizations, "organization", "Merge, split, rename or drop organizations, venues and authors"
+)
 COMMANDS = [organizations]

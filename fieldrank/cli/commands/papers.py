@@ -1,12 +1,10 @@
 """`fieldrank papers`: what was joined into one paper, what may be double, and the user's corrections."""
 
-from pathlib import Path
-
 import click
 
 from fieldrank.cli import output
+from fieldrank.cli.correcting import add_corrections
 from fieldrank.cli.options import (
-    FILE,
     format_option,
     leaves_to_subcommand,
     limit_options,
@@ -71,36 +69,5 @@ def doubles(limit: int | None) -> Table:
     return doubles(workspace(), limit)
 
 
-@papers.command()
-@click.argument("file", type=FILE)
-@click.option("--replace", is_flag=True, help="Forget all earlier corrections, of any kind.")
-@prints_tables
-def correct(file: Path, replace: bool) -> Table:
-    """Merge or split papers, now and at every later load.
-
-    FILE is a CSV or Excel file with the columns action, name and to.
-
-    \b
-    Example:
-      fieldrank papers correct merges.csv
-    """
-    from fieldrank.loading.corrections import correct
-
-    return correct(workspace(), file, replace=replace, kind="paper")
-
-
-@papers.command()
-@prints_tables
-def corrections() -> Table:
-    """List the stored corrections, of every kind.
-
-    \b
-    Example:
-      fieldrank papers corrections --format csv
-    """
-    from fieldrank.loading.corrections import corrections
-
-    return corrections(workspace())
-
-
+add_corrections(papers, "paper", "Merge or split papers")
 COMMANDS = [papers]
