@@ -29,10 +29,13 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests stay in one process, and so do the files that need VIS ranked, which takes minutes."""
+    """A file's tests stay in one process, and so do those that need VIS or the demo, which take minutes."""
+    groups = dict.fromkeys((item.path for item in items if "demo_workspace" in item.fixturenames), "demo")
+    groups |= {
+        item.path: "vis" for item in items if item.path.name in ("test_main_job.py", "test_centralities.py")
+    }
     for item in items:
-        needs_vis = item.path.name in ("test_main_job.py", "test_centralities.py")
-        item.add_marker(pytest.mark.xdist_group("vis" if needs_vis else str(item.path)))
+        item.add_marker(pytest.mark.xdist_group(groups.get(item.path, str(item.path))))
 
 
 @pytest.fixture(scope="session", autouse=True)

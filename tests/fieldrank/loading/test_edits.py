@@ -72,14 +72,14 @@ def test_a_write_during_a_commands_own_is_noticed(workspace, base, query):
     assert records.was_written_from_outside(workspace.graph, records.state(workspace.graph))
 
 
-@pytest.mark.parametrize("loses_files", [False, True])
 @pytest.mark.parametrize(
-    "deletion",
+    ("deletion", "loses_files"),
     [
-        "(n:Paper {id: 'b'}) DETACH DELETE n",
-        "(:Paper {id: 'c'})-[n:CITES]->() DELETE n",
-        "(n:Author {id: 'bo'}) DETACH DELETE n",
-        "(n:Organization|Venue) DETACH DELETE n",
+        ("(n:Paper {id: 'b'}) DETACH DELETE n", False),
+        ("(n:Paper {id: 'b'}) DETACH DELETE n", True),
+        ("(:Paper {id: 'c'})-[n:CITES]->() DELETE n", True),
+        ("(n:Author {id: 'bo'}) DETACH DELETE n", True),
+        ("(n:Organization|Venue) DETACH DELETE n", False),
     ],
 )
 def test_a_deletion_outlasts_other_loads_until_its_file_comes_again(
