@@ -110,10 +110,9 @@ def _ranking_slides(field: str, scores: Mapping[str, str]) -> list[str]:
     ]
     ranks = [f"These queries rank by {escape(method)}. No retracted paper or notice leads."]
     ranks += [f"Click another method for its ten leaders: {', '.join(links)}."] * bool(links)
-    option = escape(f" --field {field}" * bool(field))
     makes = (
-        f"If a query finds nothing, run <code>fieldrank topics{option}</code> or "
-        f"<code>fieldrank history{option}</code>, which store the topics and the main path."
+        "If a query finds nothing, run <code>fieldrank topics</code> or <code>fieldrank history</code>"
+        f"{' for this field' * bool(field)}, which store the topics and the main path."
     )
     title = f"field {field}" if field else "whole corpus"
     parts = [

@@ -9,6 +9,7 @@ from fieldrank.errors import RequestError
 from fieldrank.etl.staging import RANKED_SNAPSHOT
 from fieldrank.files import replacing
 from fieldrank.ranking.methods import METHODS, WORLDWIDE_METHODS
+from fieldrank.wording import either
 
 FORMAT = 1
 """Rises when the same snapshot would give other records or tables."""
@@ -51,7 +52,11 @@ class World:
     def finished(self) -> dict[str, Any]:
         """The state of an output that can be read. Any other is refused."""
         state = self.state()
-        again = f"`fieldrank snapshot rank {state.get('source', 'SOURCE')} --output {self.folder}`"
+        source = state.get("source", "SOURCE")
+        again = either(
+            f"`fieldrank snapshot rank {source} --output {self.folder}`",
+            f"`rank_snapshot({source!r}, {str(self.folder)!r})`",
+        )
         if not state.get("finished"):
             raise RequestError(
                 f"{self.folder} is unfinished. Wait for it or, if it was interrupted, run {again}."

@@ -32,7 +32,8 @@ def test_what_was_merged_is_shown_and_corrections_outlast_loads(cli, workspace, 
         tmp_path / "first.json",
         ("p1", ("a1", "Ann Ash", "Harrowgate University"), ("b", "Bo Elm", "Oak Inc.")),
         ("p2", ("a1", "Ann Ash", "Dept. of Law, Harrowgate Univ.")),
-        ("p3", ("", "A. Ash", "Harrowgate University Hospital"), ("b", "Bo Elm", "Oak Inc.")),
+        ("p3", ("a2", "Ann Ash", "Harrowgate University Hospital")),
+        ("p5", ("b", "Bo Elm", "Oak Inc.")),
     )
     cli("load", first)
     assert papers_by_name(cli) == {

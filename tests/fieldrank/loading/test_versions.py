@@ -13,7 +13,7 @@ def test_what_a_record_leaves_out_erases_nothing(workspace, dump, paper, query):
     whole = paper("a", "b", "c", authors=[ANN], year=1999, abstract="Long", venue={"raw": "Tests"})
     load(workspace, [dump([whole, paper("b"), paper("c")])])
     told = load(workspace, [dump([{"_id": "a", "year": 2001, "authors": [{"name": "Ann Ash"}]}])]).notes[0]
-    assert "Added nothing. Changed 1 paper. Removed nothing." in told
+    assert "Added nothing. Changed 1 paper, 1 author. Removed nothing." in told
     assert query(
         "MATCH (o)<-[:AFFILIATED_WITH]-(p)<-[:WROTE]-(a), (p)-[:PUBLISHED_IN]->(v) "
         "RETURN p.title, p.year, p.abstract, a.id, a.orcid, o.name, v.name, COUNT { (p)-[:CITES]->() }"
