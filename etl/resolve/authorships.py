@@ -31,8 +31,7 @@ def list_authorships(tables: DuckDBPyConnection) -> None:
             if(places IS NULL, NULL, hash(places || chr(30) || coalesce(place_ids, ''))) AS spelling
         FROM (
             SELECT node, position, source, source || ':' || paper_id || '#' || position AS own_place,
-                author.id AS author_id, author.name, author.orcid,
-                author.affiliations
+                author.id AS author_id, author.name, author.orcid, author.affiliations
             FROM (
                 SELECT node, authors_source AS source, authors_id AS paper_id,
                     unnest(authors) AS author, unnest(range(1, len(authors) + 1)) AS position
@@ -86,12 +85,27 @@ def resolve_authors(tables: DuckDBPyConnection, corrections: Corrections, *, as_
     number_nodes(tables, "known_Author", rows, "(FROM old_Author SEMI JOIN due_Author USING (node))", "key")
 
 
+def _follow_deletions(tables: DuckDBPyConnection) -> None:
+    """An authorship that the user deleted stays so when its author, who may have no node, is joined."""
+    deleted = f"(FROM edits WHERE target = 'WROTE' AND {edits.DELETED})"
+    if count(tables, deleted):
+        tables.execute(f"""
+            INSERT INTO edits_WROTE
+            SELECT paper.node, known_Author.node, property, value
+            FROM (SELECT unnest([key, place]) AS former, author FROM signed)
+            JOIN {deleted} edit ON edit.other = former
+            JOIN members paper ON paper.key = edit.key JOIN known_Author ON known_Author.key = author
+            EXCEPT FROM edits_WROTE
+        """)
+
+
 def build_credits(tables: DuckDBPyConnection) -> None:
     """Makes `WROTE` and `AFFILIATED_WITH`, and the rows of the nodes that some paper is joined to.
 
     An author has one `WROTE` to a paper, at the first position.
     """
     edits.locate(tables, "WROTE", "SELECT key, node FROM known_Author")
+    _follow_deletions(tables)
     edits.locate(tables, "AFFILIATED_WITH", "SELECT id AS key, node FROM known_Organization")
     wrote = """
         SELECT signed.node, known_Author.node AS other, position, signed.name, signed.orcid,

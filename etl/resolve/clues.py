@@ -40,8 +40,8 @@ def list_clues(tables: DuckDBPyConnection) -> None:
     tables.execute(f"""
         CREATE TABLE borne AS SELECT DISTINCT node FROM bearers;
         CREATE TABLE coauthors AS
-        SELECT node, position, block, whole, is_common FROM (FROM now_authorships SEMI JOIN borne
-            USING (node))
+        SELECT node, position, block, whole, is_common
+        FROM (FROM now_authorships SEMI JOIN borne USING (node))
         JOIN (FROM now_spellings WHERE NOT is_variant) USING (naming);
         CREATE TABLE byline_lengths AS SELECT node, count(*) AS length FROM coauthors GROUP BY node;
         DELETE FROM coauthors WHERE (node, position) IN (
@@ -51,10 +51,10 @@ def list_clues(tables: DuckDBPyConnection) -> None:
         );
         CREATE TABLE sampled AS
         SELECT slice, candidate, block, node, spelling, greatest(count(*) OVER own / {_SAMPLE}, 1) AS weight
-        FROM bearers JOIN (SELECT node, hash(key) AS lot FROM leaders SEMI JOIN borne USING (node))
-            USING (node)
-        WINDOW own AS (PARTITION BY candidate) QUALIFY row_number() OVER (own
-            ORDER BY lot, position) <= {_SAMPLE};
+        FROM bearers
+        JOIN (SELECT node, hash(key) AS lot FROM leaders SEMI JOIN borne USING (node)) USING (node)
+        WINDOW own AS (PARTITION BY candidate)
+        QUALIFY row_number() OVER (own ORDER BY lot, position) <= {_SAMPLE};
         CREATE TABLE borne_years AS SELECT node, year FROM now_subjects SEMI JOIN borne USING (node);
         CREATE TABLE borne_citations AS
         FROM now_cited SEMI JOIN borne USING (node) SEMI JOIN borne cited ON cited.node = other;
@@ -84,8 +84,8 @@ def _list_words(tables: DuckDBPyConnection, name: str, owner: str, text: str, ro
     )
     tables.execute(f"""
         CREATE TABLE {name} AS
-        SELECT {owner}, hash(word) AS word, min(if(length(next) > 2
-            AND next NOT IN {tuple(_GENERAL_WORDS)}, hash(word, next), NULL)) AS phrase
+        SELECT {owner}, hash(word) AS word,
+            min(if(length(next) > 2 AND next NOT IN {tuple(_GENERAL_WORDS)}, hash(word, next), NULL)) AS phrase
         FROM (
             SELECT {owner}, left(unnest(words), 6) AS word, left(unnest(words[2:]), 6) AS next
             FROM (SELECT {owner}, {words} AS words FROM {rows})
@@ -103,31 +103,31 @@ SHARED = f"""
     subject AS MATERIALIZED (FROM subject_words JOIN some_own USING (node)),
     found AS MATERIALIZED (
         SELECT candidate, kind::TINYINT AS kind, hash(block, kind, value) AS clue, weight::FLOAT AS weight
-            FROM (
+        FROM (
             SELECT *, 1 AS weight FROM (
                 SELECT candidate, block, if(is_common, {Clue.COMMON_COAUTHOR}, {Clue.COAUTHOR}) AS kind,
                     short AS value
                 FROM company
-                UNION ALL SELECT candidate, block, {Clue.FULL_COAUTHOR}, whole FROM company
-                    WHERE whole IS NOT NULL
+                UNION ALL SELECT candidate, block, {Clue.FULL_COAUTHOR}, whole
+                FROM company WHERE whole IS NOT NULL
                 UNION ALL SELECT candidate, block, {Clue.ORGANIZATION}, unnest(organizations)
                 FROM borne_places JOIN own USING (spelling)
-                UNION ALL SELECT candidate, block, {Clue.ADDRESS}, spelling FROM own
-                    WHERE spelling IS NOT NULL
+                UNION ALL SELECT candidate, block, {Clue.ADDRESS}, spelling
+                FROM own WHERE spelling IS NOT NULL
                 UNION ALL SELECT unnest([own.candidate, cited.candidate]), own.block, {Clue.CITATION},
                     hash(own.node, other)
-                FROM borne_citations JOIN own USING (node) JOIN own cited ON cited.node = other
-                    AND cited.block = own.block
+                FROM borne_citations JOIN own USING (node)
+                JOIN own cited ON cited.node = other AND cited.block = own.block
                 WHERE own.candidate <> cited.candidate
-                UNION ALL SELECT candidate, block, {Clue.VENUE}, other::UBIGINT FROM borne_venues JOIN own
-                    USING (node)
+                UNION ALL SELECT candidate, block, {Clue.VENUE}, other::UBIGINT
+                FROM borne_venues JOIN own USING (node)
                 UNION ALL SELECT candidate, block, {Clue.PAPER}, node::UBIGINT FROM own
             )
             UNION ALL SELECT candidate, block, {Clue.WORD}, word, weight FROM subject
-            UNION ALL SELECT candidate, block, {Clue.PHRASE}, phrase, weight FROM subject
-                WHERE phrase IS NOT NULL
+            UNION ALL SELECT candidate, block, {Clue.PHRASE}, phrase, weight
+            FROM subject WHERE phrase IS NOT NULL
             UNION ALL SELECT candidate, block, {Clue.ADDRESS_WORD}, word, weight
-                FROM address_words JOIN some_own USING (spelling)
+            FROM address_words JOIN some_own USING (spelling)
             UNION ALL SELECT candidate, block, {Clue.VENUE_WORD}, word, weight
             FROM borne_venues JOIN some_own USING (node) JOIN venue_words ON venue_words.node = other
         )

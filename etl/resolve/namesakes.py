@@ -82,8 +82,8 @@ def _list_candidates(tables: DuckDBPyConnection) -> None:
             SELECT naming FROM old_authorships SEMI JOIN restated USING (node)
             UNION ALL SELECT naming FROM new_authorships
         ) USING (naming);
-        CREATE TABLE block_readings AS FROM now_spellings SEMI JOIN due_namesakes USING (block)
-            WHERE NOT is_group;
+        CREATE TABLE block_readings AS
+        FROM now_spellings SEMI JOIN due_namesakes USING (block) WHERE NOT is_group;
         CREATE TABLE block_authorships AS
         SELECT block, signer, node, position, spelling, naming, stem, whole, is_variant, orcid,
             if(is_id, split_part(key, ':', 1), NULL) AS source
@@ -95,13 +95,13 @@ def _list_candidates(tables: DuckDBPyConnection) -> None:
         )
         SELECT block, stem FROM stems WINDOW own AS (PARTITION BY block)
         QUALIFY is_open OR (bool_or(is_initial) OVER own AND count(*) OVER own > 1);
-        CREATE TABLE contested_authorships AS FROM block_authorships SEMI JOIN contested_stems
-            USING (block, stem);
+        CREATE TABLE contested_authorships AS
+        FROM block_authorships SEMI JOIN contested_stems USING (block, stem);
         CREATE TABLE contenders AS
-        SELECT *, (dense_rank() OVER (ORDER BY block, coalesce(orcid,
-            signer::VARCHAR)))::INTEGER AS candidate FROM (
-            SELECT block, signer, min(source) AS source, if(min(orcid) = max(orcid), min(orcid),
-                NULL) AS orcid
+        SELECT *, dense_rank() OVER (ORDER BY block, coalesce(orcid, signer::VARCHAR))::INTEGER AS candidate
+        FROM (
+            SELECT block, signer, min(source) AS source,
+                if(min(orcid) = max(orcid), min(orcid), NULL) AS orcid
             FROM contested_authorships GROUP BY block, signer
         );
         CREATE TABLE bearers AS SELECT 0 AS slice, candidate, block, node, position, spelling, naming
@@ -127,11 +127,10 @@ def _slice(tables: DuckDBPyConnection, number: int) -> Slice:
         SELECT * REPLACE (coalesce(given_names, 0) AS given_names) FROM (
             SELECT candidate, block, max(reading) AS reading, count(*) AS papers,
                 count(*) FILTER (len(organizations) > 0) AS placed, sum(length - 1)::BIGINT AS coauthors,
-                coalesce(min(year), 'nan'::DOUBLE) AS first_year, coalesce(max(year),
-                    'nan'::DOUBLE) AS last_year
+                coalesce(min(year), 'nan'::DOUBLE) AS first_year,
+                coalesce(max(year), 'nan'::DOUBLE) AS last_year
             FROM sliced JOIN sliced_readings USING (block, naming) JOIN byline_lengths USING (node)
-            LEFT JOIN borne_places USING (spelling) LEFT JOIN borne_years USING (node)
-                GROUP BY ALL
+            LEFT JOIN borne_places USING (spelling) LEFT JOIN borne_years USING (node) GROUP BY ALL
         ) JOIN (
             SELECT candidate, min(signer) AS signer, coalesce(min(orcid), '') AS orcid,
                 coalesce(bool_or(source = 'dblp'), false) AS is_dblp,

@@ -62,14 +62,13 @@ def link_signers(tables: DuckDBPyConnection) -> None:
         CREATE TABLE rarer AS SELECT signer, orcid FROM orcids
         SEMI JOIN (SELECT signer FROM orcids GROUP BY signer HAVING count(*) > 1) USING (signer)
         QUALIFY row_number() OVER (PARTITION BY signer ORDER BY uses DESC, orcid) > 1;
-        CREATE TABLE strays AS SELECT node, position, hash(signer, orcid) AS stray FROM claims
-            SEMI JOIN rarer USING (signer, orcid);
-        UPDATE orcids SET signer = hash(signer, orcid) WHERE (signer, orcid) IN (SELECT (signer, orcid)
-            FROM rarer);
+        CREATE TABLE strays AS SELECT node, position, hash(signer, orcid) AS stray
+        FROM claims SEMI JOIN rarer USING (signer, orcid);
+        UPDATE orcids SET signer = hash(signer, orcid)
+        WHERE (signer, orcid) IN (SELECT (signer, orcid) FROM rarer);
         CREATE VIEW signatures_now AS
-        SELECT * REPLACE (coalesce(stray, signer) AS signer) FROM now_authorships LEFT JOIN strays
-            USING (node, position)
-        WHERE key IS NOT NULL;
+        SELECT * REPLACE (coalesce(stray, signer) AS signer)
+        FROM now_authorships LEFT JOIN strays USING (node, position) WHERE key IS NOT NULL;
         CREATE TABLE signer_links AS
         WITH proofs AS MATERIALIZED (
             SELECT signer, hash(orcid) AS partner, {Proof.ORCID} AS reason FROM orcids
@@ -95,11 +94,11 @@ def _find_people(tables: DuckDBPyConnection) -> None:
         SELECT node, position, signer, key, is_id, place, coalesce(person, signer) AS person,
             if(stray IS NULL, NULL, orcid) AS other_orcid
         FROM signatures_now LEFT JOIN people USING (signer)
-            WHERE coalesce(person, stray) IS NOT NULL OR place IS NOT NULL;
+        WHERE coalesce(person, stray) IS NOT NULL OR place IS NOT NULL;
         CREATE TABLE disputed AS SELECT signer FROM people SEMI JOIN (
             SELECT person FROM gathered GROUP BY person, node HAVING min(signer) < max(signer)
-            UNION SELECT person FROM orcids JOIN people USING (signer) GROUP BY person
-                HAVING min(orcid) < max(orcid)
+            UNION SELECT person FROM orcids JOIN people USING (signer)
+            GROUP BY person HAVING min(orcid) < max(orcid)
         ) USING (person)
     """)
     if count(tables, "disputed"):
@@ -133,8 +132,8 @@ def _choose_keys(tables: DuckDBPyConnection) -> None:
         CREATE TABLE all_joins AS
         WITH holders AS (
             SELECT key, person FROM (
-                SELECT key, person, count(*) AS papers, min(place) AS first FROM gathered
-                    WHERE place IS NOT NULL GROUP BY ALL
+                SELECT key, person, count(*) AS papers, min(place) AS first
+                FROM gathered WHERE place IS NOT NULL GROUP BY ALL
             ) QUALIFY row_number() OVER (PARTITION BY key ORDER BY papers DESC, first) = 1
         ), keys AS (
             SELECT person, min(key)[2:] AS joined FROM (
@@ -143,8 +142,8 @@ def _choose_keys(tables: DuckDBPyConnection) -> None:
                 FROM gathered UNION ALL SELECT person, '3' || key FROM holders
             ) GROUP BY person
         )
-        SELECT node, position, joined, NULL::VARCHAR AS given_name FROM gathered JOIN keys USING (person)
-            WHERE joined <> key;
+        SELECT node, position, joined, NULL::VARCHAR AS given_name
+        FROM gathered JOIN keys USING (person) WHERE joined <> key;
         DROP TABLE gathered
     """)
 
@@ -188,6 +187,6 @@ def _correct(tables: DuckDBPyConnection, corrections: Corrections) -> None:
     ]
     table_of(tables, "corrected_authorships", pa.Table.from_pylist(changed, layout))
     tables.execute("""
-        DELETE FROM all_joins WHERE joined IN (FROM corrected_people); INSERT INTO all_joins
-            FROM corrected_authorships
+        DELETE FROM all_joins WHERE joined IN (FROM corrected_people);
+        INSERT INTO all_joins FROM corrected_authorships
     """)

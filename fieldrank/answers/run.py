@@ -34,8 +34,7 @@ def run(
 ) -> list[Table]:
     """`rules` are the arguments of `fields.define`. Without any, `field` names one that exists.
 
-    `on_leaders` gets the tables as soon as the default ranking is stored,
-        while the other methods are to come.
+    `on_leaders` gets the tables as soon as the default ranking is stored, before the other methods.
     """
     rules = {name: value for name, value in (rules or {}).items() if value}
     if field:

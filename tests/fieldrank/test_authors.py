@@ -61,3 +61,11 @@ def test_a_self_citation_is_one_by_the_same_person(cli, workspace, dump):
     """
     rows = workspace.graph.run(query, {}, write=False)
     assert {tuple(row.values()) for row in rows} == {("b", False, False), ("d", True, True)}
+
+
+def test_a_deleted_author_stays_deleted_when_joined_to_another(cli, workspace, dump):
+    cli("load", dump({"a": paper(2001, "x2")}))
+    cli("query", "--write", "--cypher", "MATCH (a:Author {id: 'x2'}) DETACH DELETE a")
+    cli("load", dump({"b": paper(2005, "x1", references=["a"])}))
+    query = "MATCH (a:Author {name: 'Ida Quillon'})-[:WROTE]->(p) RETURN a.id AS author, p.id AS paper"
+    assert workspace.graph.run(query, {}, write=False) == [{"author": "x1", "paper": "b"}]
