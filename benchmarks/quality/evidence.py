@@ -1,7 +1,8 @@
 """Whether a paper gains or loses in `phocus` because more of its citations were read.
 
 Run `python -m benchmarks.quality.evidence DATA`. All citations of the eLife articles are read,
-and then evidence is removed at random. A group's gain is its share of all the scores, over that share with all the evidence.
+and then evidence is removed at random. A group's gain is its share of all the scores,
+over that share with all the evidence.
 """
 
 import sys
