@@ -85,7 +85,8 @@ def _list_words(tables: DuckDBPyConnection, name: str, owner: str, text: str, ro
     tables.execute(f"""
         CREATE TABLE {name} AS
         SELECT {owner}, hash(word) AS word,
-            min(if(length(next) > 2 AND next NOT IN {tuple(_GENERAL_WORDS)}, hash(word, next), NULL)) AS phrase
+            min(if(length(next) > 2 AND next NOT IN {tuple(_GENERAL_WORDS)}, hash(word, next),
+                NULL)) AS phrase
         FROM (
             SELECT {owner}, left(unnest(words), 6) AS word, left(unnest(words[2:]), 6) AS next
             FROM (SELECT {owner}, {words} AS words FROM {rows})

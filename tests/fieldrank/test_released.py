@@ -46,7 +46,9 @@ def check_whole(workspace, cli):
     ]
     assert (stats["format"], stats["retracted_papers"], len(stats["rankings"])) == (records.FORMAT, 2, 4)
     assert {name for _, name, _ in before - contents(workspace)} == {"outdated"}
-    assert all(("influence" in each or "phocus" in each) == ("outdated" in each) for each in stats["rankings"])
+    assert all(
+        ("influence" in each or "phocus" in each) == ("outdated" in each) for each in stats["rankings"]
+    )
     assert len(cli.rows("organizations", "corrections")) == 2
     assert [(row["name"], row["papers"]) for row in cli.rows("field", "list")] == [("drawing", 9)]
 
