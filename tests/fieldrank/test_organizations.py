@@ -49,10 +49,10 @@ def test_what_was_merged_is_shown_and_corrections_outlast_loads(cli, workspace, 
     assert cli.rows("organizations", "doubles", "venues") == []
     assert cli("organizations", "--format", "json", "doubles", "venues").stdout == "[]\n"
 
-    for kind in ("organizations", "authors"):
+    for kind in ("authors", "organizations"):
         (tmp_path / "c.csv").write_text(cli("organizations", "doubles", kind, "--format", "csv").stdout)
         cli("organizations", "correct", tmp_path / "c.csv")
-    assert [row["kind"] for row in cli.rows("organizations", "corrections")] == ["organization", "author"]
+    assert [row["kind"] for row in cli.rows("organizations", "corrections")] == ["author", "organization"]
 
     cli("load", write_dump(tmp_path / "second.json", ("p4", ("c", "Cy Fir", "Harrowgate Univ. Hospital"))))
     assert papers_by_name(cli) == {"Harrowgate University": 4, "Oak Inc": 2}

@@ -46,7 +46,7 @@ def show(name: str) -> Table:
 
     \b
     Example:
-      fieldrank authors show "Author Alphabeta"
+      fieldrank authors show "Author Kappabeta"
     """
     from fieldrank.answers.authors import signatures_of
 
