@@ -78,7 +78,7 @@ class Member(io.RawIOBase):
         return taken + self._fetch(size - len(taken)) if len(taken) < size else taken
 
     def _fetch(self, size: int) -> bytes:
-        with _named_damage(self.name):
+        with named_damage(self.name):
             data: bytes = self._stream.read(size)
         progress = self.progress
         progress.unpacked[self.layer] += len(data)
@@ -138,7 +138,7 @@ def _unpack(member: Member) -> Iterator[Member]:
 
 def _sheets(workbook: Member) -> Iterator[Member]:
     """A lone sheet stands for its file. A document that is no workbook stays as it is."""
-    with _named_damage(workbook.name):
+    with named_damage(workbook.name):
         sheets = workbooks.sheets(workbook.name, workbook.peek(workbooks.MAX_WORKBOOK_BYTES + 1))
     if not sheets:
         yield workbook
@@ -151,7 +151,7 @@ def _sheets(workbook: Member) -> Iterator[Member]:
 
 def _in_archive(archive: Member, files: Iterator[tuple[str, Any]]) -> Iterator[Member]:
     progress = archive.progress
-    with _named_damage(archive.name):
+    with named_damage(archive.name):
         for name, stream in files:
             progress.members += 1
             if progress.members > MAX_MEMBERS:
@@ -184,14 +184,21 @@ def _tar_files(archive: Member) -> Iterator[tuple[str, Any]]:
         pass
 
 
+def files_in(path: Path) -> list[Path]:
+    """The visible files under a folder. Any other path stands for itself."""
+    if not path.is_dir():
+        return [path]
+    return sorted(f for f in path.rglob("*") if f.is_file() and not is_hidden(f.relative_to(path).as_posix()))
+
+
 def is_hidden(name: str) -> bool:
     """Whether a relative path is one that operating systems add and users do not see."""
     return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in PurePosixPath(name).parts)
 
 
 @contextmanager
-def _named_damage(name: str) -> Iterator[None]:
+def named_damage(name: str, errors: tuple[type[Exception], ...] = _DAMAGE) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except errors as error:
         raise InputError(f"{name} is truncated or damaged ({error}). Download it again.") from None

@@ -25,7 +25,7 @@ from fieldrank.etl.dumps.shards import Shard
 from fieldrank.etl.errors import InputError
 from fieldrank.etl.exports.entries import Batch
 from fieldrank.etl.exports.references import CitedWorks
-from fieldrank.etl.files import Member, is_hidden, members
+from fieldrank.etl.files import Member, files_in, members
 from fieldrank.etl.records import DELETIONS, NOTICES, Citation, Deletion, Notice, Paper, Remark, Unusable
 
 log = logging.getLogger(__name__)
@@ -174,12 +174,6 @@ def estimate_text_bytes(paths: Sequence[Path]) -> int:
                         break
                 total += sampled * size // used if sampled >= _SAMPLE_BYTES else sampled
     return total
-
-
-def files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return sorted(f for f in path.rglob("*") if f.is_file() and not is_hidden(f.relative_to(path).as_posix()))
 
 
 def _dumps(paths: Sequence[Path], skipped: list[str]) -> Iterator[tuple[Member, Format]]:

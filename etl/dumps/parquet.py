@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ import pyarrow.parquet as pq
 
 from fieldrank.etl.dumps.openalex import WORK_FIELDS
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.files import Member
+from fieldrank.etl.files import Member, named_damage
 from fieldrank.etl.records import PAPERS
 
 SLICE = PAPERS.with_metadata({"fieldrank": "slice"})
@@ -19,6 +18,7 @@ SLICE = PAPERS.with_metadata({"fieldrank": "slice"})
 MAX_PACKED_BYTES = 2 << 30
 """Parquet is read from its end, so a file in an archive is held in memory."""
 
+_DAMAGE = (pa.ArrowException, OSError)
 _ABSTRACT = "abstract_inverted_index"
 _READ = {*WORK_FIELDS, "display_name", "is_xpac", "is_authors_truncated", "concepts", "host_venue"}
 _WORKS_AT_ONCE = 1000
@@ -49,7 +49,7 @@ def text_bytes(member: Member) -> int:
 
 def slice_shards(member: Member) -> Iterator[Records]:
     file, read = _opened(member), 0
-    with _named_damage(member):
+    with named_damage(member.name, _DAMAGE):
         for batch in file.iter_batches(_RECORDS_AT_ONCE):
             read += len(batch)
             yield Records(pa.Table.from_batches([batch]).cast(PAPERS), read == file.metadata.num_rows)
@@ -65,7 +65,7 @@ def _opened(member: Member) -> pq.ParquetFile:
     packed = member.read(MAX_PACKED_BYTES) if member.layer else b""
     if member.layer and member.peek(1):
         raise InputError(f"{member.name} is a packed Parquet file of over 2 GB. Unpack it first.")
-    with _named_damage(member):
+    with named_damage(member.name, _DAMAGE):
         return pq.ParquetFile(pa.BufferReader(packed) if member.layer else member.progress.disk.name)
 
 
@@ -82,7 +82,7 @@ def _lines(member: Member, file: pq.ParquetFile) -> Iterator[bytes]:
         f"SELECT string_agg(to_json(work) || chr(10), '')::VARCHAR FROM (SELECT * {replaced} FROM works) work"
     )
     settings: dict[str, Any] = {"threads": 1, "autoinstall_known_extensions": False}
-    with duckdb.connect(config=settings) as database, _named_damage(member, duckdb.Error):
+    with duckdb.connect(config=settings) as database, named_damage(member.name, (*_DAMAGE, duckdb.Error)):
         for works in file.iter_batches(_WORKS_AT_ONCE, columns=list(columns), use_threads=False):
             yield database.register("works", works).sql(query).fetchall()[0][0].encode()
 
@@ -99,11 +99,3 @@ class _Stream(io.RawIOBase):
             return size
         self._chunk = io.BytesIO(next(self._chunks, b""))
         return self._chunk.readinto(buffer)
-
-
-@contextmanager
-def _named_damage(member: Member, *others: type[Exception]) -> Iterator[None]:
-    try:
-        yield
-    except (pa.ArrowException, OSError, *others) as error:
-        raise InputError(f"{member.name} is truncated or damaged ({error}). Download it again.") from None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fieldrank.etl.dumps.formats import DOI_LIST, recognize
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.files import is_hidden, members
+from fieldrank.etl.files import files_in, members
 
 PAPER_SUFFIXES = (".pdf", ".xml", ".nxml", ".jats", ".tei")
 
@@ -20,18 +20,13 @@ def papers_apart(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     dumps: list[Path] = []
     papers: list[Path] = []
     for path in paths:
-        files = files_in(path) if path.is_dir() else [path] * path.is_file()
+        files = files_in(path) if path.is_dir() or path.is_file() else []
         found = [
             file for file in files if (file == path or suffix_of(file) in PAPER_SUFFIXES) and _is_paper(file)
         ]
         dumps += filter(_holds_records, sorted(set(files) - set(found))) if found else [path]
         papers += found
     return dumps, list(dict.fromkeys(papers))
-
-
-def files_in(folder: Path) -> list[Path]:
-    files = sorted(folder.rglob("*"))
-    return [file for file in files if file.is_file() and not is_hidden(str(file.relative_to(folder)))]
 
 
 def suffix_of(file: Path) -> str:

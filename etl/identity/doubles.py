@@ -7,7 +7,7 @@ from itertools import combinations
 from rapidfuzz.distance import OSA
 
 from fieldrank.etl.identity.known import BY_ID
-from fieldrank.etl.identity.words import name_key, tokens_of, words_of
+from fieldrank.etl.identity.words import key_of
 from fieldrank.etl.names import fold, slug
 
 LARGEST_BLOCK = 30
@@ -16,7 +16,7 @@ _FILLERS = frozenset({"of", "the", "on", "and", "in", "for", "at", "de", "acm", 
 
 def similar_names(names: Sequence[str]) -> dict[tuple[int, int], str]:
     """The positions of organizations or venues that look alike, and how. Names come largest first."""
-    keys = [name_key(*words_of(tokens_of(name))) for name in names]
+    keys = [key_of(name) for name in names]
     words = [[word for word in fold(name).split() if word not in _FILLERS] for name in names]
     initials = ["".join(word[0] for word in each) if len(each) > 2 else "".join(each) for each in words]
     pairs = {}

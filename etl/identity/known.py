@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fieldrank.etl.identity.kinds import kind_of
-from fieldrank.etl.identity.words import key_of, knowledge, name_key, tokens_of, words_of
+from fieldrank.etl.identity.words import key_of, knowledge, name_key, tokens_of, words_in, words_of
 from fieldrank.etl.names import slug
 
 
@@ -103,7 +103,7 @@ def _index_campuses(country: str, line: str) -> None:
         name = own_name or f"{shared.name}, {places[0]}"
         is_listed = slug(name) in BY_ID
         entry = _entry(name, country)
-        pointers = [words_of(tokens_of(place))[0] for place in places]
+        pointers = [words_in(place)[0] for place in places]
         shared.campuses |= dict.fromkeys(pointers, entry)
         CAMPUS_WORDS.update(words[0] for words in pointers)
         entry.places += tuple(map("".join, pointers))

@@ -27,12 +27,13 @@ class Proof(IntEnum):
 
 def join_people(tables: DuckDBPyConnection, corrections: Corrections, *, as_stored: bool) -> None:
     """Makes `all_joins`: each authorship that has another key or a given name, or is dropped."""
-    judge_namesakes(tables)
-    link_signers(tables)
-    _find_people(tables)
-    _choose_keys(tables)
     if as_stored:
-        tables.execute("DELETE FROM all_joins")
+        table_of(tables, "all_joins", INTERMEDIATES["author_joins"].empty_table())
+    else:
+        judge_namesakes(tables)
+        link_signers(tables)
+        _find_people(tables)
+        _choose_keys(tables)
     if corrections.author_names():
         _correct(tables, _with_papers_own_keys(tables, corrections))
     if as_stored:

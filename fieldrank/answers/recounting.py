@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pycountry
 from scipy import sparse
 
+from fieldrank.etl.identity.words import country_name
 from fieldrank.graphdb.connection import Row
 from fieldrank.graphdb.leaders import Limits
 from fieldrank.graphdb.rankings import Ranking
 from fieldrank.graphdb.schema import AUTHOR, ORGANIZATION
+from fieldrank.models.cohorts import settled
 from fieldrank.models.corpus import Floats, Mask
 from fieldrank.ranking.scope import CREDITED, Credit, Scope
-from fieldrank.ranking.storing import settled
 from fieldrank.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def countries(
             rows.append(
                 {name: values[at].item() for name, values in earned.items()}
                 | {
-                    "name": _country_name(str(codes[at])),
+                    "name": country_name(str(codes[at])),
                     "country": str(codes[at]),
                     "share": float(earned["score"][at] / (placed or 1)),
                     "organizations": len(active),
@@ -91,11 +91,6 @@ def countries(
                 }
             )
     return rows, float(own["score"][codes[places] == ""].sum() / (own["score"].sum() or 1))
-
-
-def _country_name(code: str) -> str:
-    country = pycountry.countries.get(alpha_2=code)
-    return getattr(country, "common_name", country.name) if country else code
 
 
 def counted_papers(scope: Scope, request: "Request", ranking: Ranking, within: list[int] | None) -> Counted:

@@ -205,7 +205,7 @@ def _credited(
         first = _leading(read, request, ranking)
     nodes = [leader["node"] for leader in first]
     details = leaders.credited_rows(graph, nodes, name, property_name(ranking.field, "h_index"))
-    present = present_year(graph, ranking)
+    present = present_year(graph, ranking) if kind == "authors" else 0
     rows = [
         {
             "rank": place,

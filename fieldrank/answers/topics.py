@@ -10,12 +10,12 @@ from fieldrank.answers import compare
 from fieldrank.answers.top import LEFT_OUT_NOTE, YEARS_NOTE
 from fieldrank.graphdb.schema import AUTHOR, PAPER
 from fieldrank.loading.opening import loaded
+from fieldrank.models.cohorts import settled
 from fieldrank.models.corpus import Floats, Ints, Mask
 from fieldrank.models.topics.growth import growth, periods
 from fieldrank.ranking.current import current
 from fieldrank.ranking.methods import DEFAULT_METHOD, Scored
 from fieldrank.ranking.scope import Scope
-from fieldrank.ranking.storing import settled
 from fieldrank.ranking.topics import current as current_topics
 from fieldrank.table import Table
 from fieldrank.wording import option_name

@@ -1,11 +1,27 @@
-"""The commands `correct` and `corrections`, which `organizations`, `authors` and `papers` each have."""
+"""What `organizations`, `authors` and `papers` share: listing joins, and the commands that correct them."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from fieldrank.cli.options import FILE, prints_tables, workspace
+from fieldrank.cli import output
+from fieldrank.cli.options import FILE, limit_options, prints_tables, workspace
 from fieldrank.table import Table
+
+if TYPE_CHECKING:
+    from fieldrank.workspace import Workspace
+
+Listing = Callable[["Workspace", int | None], Table]
+
+row_limit = limit_options(30, "Rows.", "Every row.")
+
+
+def show_joins(joins: Listing, doubles: Listing, limit: int | None, format: str) -> None:
+    """The doubtful pairs follow only where the format is a table."""
+    opened, listings = workspace(), [joins, doubles] if format == "table" else [joins]
+    output.show([listing(opened, limit) for listing in listings], format)
 
 
 def add_corrections(group: click.Group, kind: str, actions: str) -> None:

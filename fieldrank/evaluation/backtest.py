@@ -9,7 +9,7 @@ from fieldrank.errors import RequestError
 from fieldrank.evaluation import results
 from fieldrank.evaluation.compared_methods import compared
 from fieldrank.graphdb.export import positions
-from fieldrank.models.cohorts import present_of
+from fieldrank.models.cohorts import present_of, settled
 from fieldrank.models.corpus import UNKNOWN_YEAR, Corpus, Floats
 from fieldrank.models.evaluation.measures import (
     citations_gained,
@@ -20,7 +20,6 @@ from fieldrank.models.evaluation.measures import (
 )
 from fieldrank.models.momentum_ranges import HELD_SHARE, forecast_range
 from fieldrank.ranking.scope import Scope
-from fieldrank.ranking.storing import settled
 from fieldrank.table import Table
 from fieldrank.wording import either
 from fieldrank.workspace import Workspace

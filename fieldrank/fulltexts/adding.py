@@ -7,8 +7,9 @@ from typing import Any
 from fieldrank import lookup
 from fieldrank.errors import RequestError
 from fieldrank.etl.errors import InputError
+from fieldrank.etl.files import files_in
 from fieldrank.etl.fulltext.document import Document
-from fieldrank.etl.fulltext.folders import PAPER_SUFFIXES, files_in, suffix_of
+from fieldrank.etl.fulltext.folders import PAPER_SUFFIXES, suffix_of
 from fieldrank.etl.fulltext.reading import read_document
 from fieldrank.etl.works.matching import Match
 from fieldrank.fulltexts import store
@@ -135,10 +136,10 @@ def _files(paths: Sequence[Path]) -> list[Path]:
     files = []
     for path in paths:
         inside = files_in(path)
-        papers = [file for file in inside if suffix_of(file) in _SUFFIXES]
+        papers = [file for file in inside if file == path or suffix_of(file) in _SUFFIXES]
         if others := len(inside) - len(papers):
             log.info("%s: passing over %d files that do not end in %s.", path, others, ", ".join(_SUFFIXES))
-        files += papers if path.is_dir() else [path]
+        files += papers
     if not files:
         raise RequestError(f"There is no full text in {', '.join(map(str, paths))}.")
     return list(dict.fromkeys(files))

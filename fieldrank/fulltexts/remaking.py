@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from fieldrank.graphdb import fulltexts, model_versions
-from fieldrank.graphdb.connection import Graph, Row
+from fieldrank.graphdb.connection import Graph, Row, batches
 from fieldrank.models.phocus.mentions import CitedWork
 from fieldrank.models.phocus.versions import QUICK, model_version
 from fieldrank.progress import step
@@ -32,8 +32,7 @@ def _remake(workspace: Workspace, models: str, version: str) -> None:
     graph = workspace.graph
     citing = sorted(model_versions.read_by(graph, models, version))
     with step("Reading citations again, since their models have changed", len(citing)) as bar:
-        for first in range(0, len(citing), _PAPERS_AT_ONCE):
-            keys = citing[first : first + _PAPERS_AT_ONCE]
+        for keys in batches(citing, _PAPERS_AT_ONCE):
             old = {
                 pair: each
                 for pair, each in fulltexts.readings(graph, keys).items()

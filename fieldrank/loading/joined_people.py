@@ -13,8 +13,7 @@ from fieldrank.workspace import Workspace
 _VIEWS = """
     CREATE VIEW people AS
     SELECT link.other AS person, own.* FROM signatures_now own JOIN old_WROTE link USING (node, position);
-    CREATE VIEW named AS SELECT node AS person, key, name, first_year, last_year, organization
-        FROM old_Author;
+    CREATE VIEW named AS SELECT node AS person, key, name FROM old_Author;
     CREATE VIEW links AS
     SELECT signer, reason, least(confidence, 1) AS confidence FROM signer_links
 """

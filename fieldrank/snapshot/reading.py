@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from fieldrank.errors import RequestError
 from fieldrank.etl import staging
 from fieldrank.etl.errors import InputError
+from fieldrank.etl.files import files_in
 from fieldrank.etl.records import PAPERS
 from fieldrank.files import replacing
 from fieldrank.graphdb.records import RESOLVER
@@ -47,7 +48,7 @@ def keys_of(ids: pa.Array | pa.ChunkedArray) -> Ints:
 
 def files_of(source: Path, with_xpac: bool) -> dict[str, Path]:
     """The files of works, oldest partition first, each under a name that changes whenever it does."""
-    files = staging.files_in(source)
+    files = files_in(source)
     folders = {
         folder for file in files for folder in file.relative_to(source).parents if folder.name == "works"
     }

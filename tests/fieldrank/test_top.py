@@ -98,8 +98,8 @@ def test_titles_stay_text(cli, dump):
 
 def test_one_seed_gives_one_ranking(demo_workspace):
     from fieldrank.graphdb import export
+    from fieldrank.models.cohorts import settled
     from fieldrank.ranking.scope import Scope
-    from fieldrank.ranking.storing import settled
 
     with Scope(demo_workspace) as scope:
         for method in (method for method in METHODS.values() if method.random):

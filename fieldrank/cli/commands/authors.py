@@ -2,22 +2,13 @@
 
 import click
 
-from fieldrank.cli import output
-from fieldrank.cli.correcting import add_corrections
-from fieldrank.cli.options import (
-    format_option,
-    leaves_to_subcommand,
-    limit_options,
-    prints_tables,
-    workspace,
-)
+from fieldrank.cli.correcting import add_corrections, row_limit, show_joins
+from fieldrank.cli.options import format_option, leaves_to_subcommand, prints_tables, workspace
 from fieldrank.table import Table
-
-_limit_options = limit_options(30, "Rows.", "Every row.")
 
 
 @click.group(invoke_without_command=True)
-@_limit_options
+@row_limit
 @format_option
 def authors(limit: int | None, format: str) -> None:
     """Show which spellings and ids were joined into one person and why, and correct it.
@@ -32,10 +23,7 @@ def authors(limit: int | None, format: str) -> None:
         return
     from fieldrank.answers.authors import doubles, joins
 
-    opened = workspace()
-    output.show(
-        [each(opened, limit) for each in ([joins, doubles] if format == "table" else [joins])], format
-    )
+    show_joins(joins, doubles, limit, format)
 
 
 @authors.command()
@@ -54,7 +42,7 @@ def show(name: str) -> Table:
 
 
 @authors.command()
-@_limit_options
+@row_limit
 @prints_tables
 def doubles(limit: int | None) -> Table:
     """List pairs that may be one person. As CSV, the rows are a corrections file that joins them.

@@ -5,22 +5,19 @@ from pathlib import Path
 import click
 
 from fieldrank.cli import output, startup
-from fieldrank.cli.correcting import add_corrections
+from fieldrank.cli.correcting import add_corrections, row_limit
 from fieldrank.cli.options import (
     FILE,
     format_option,
     leaves_to_subcommand,
-    limit_options,
     prints_tables,
     workspace,
 )
 from fieldrank.table import Table
 
-_limit_options = limit_options(30, "Rows.", "Every row.")
-
 
 @click.group(invoke_without_command=True)
-@_limit_options
+@row_limit
 @format_option
 def organizations(limit: int | None, format: str) -> None:
     """Show which affiliations were merged into each organization, and correct it.
@@ -54,7 +51,7 @@ def show(name: str) -> Table:
 
 @organizations.command()
 @click.argument("kind", type=click.Choice(["organizations", "venues", "authors"]), default="organizations")
-@_limit_options
+@row_limit
 @prints_tables
 def doubles(kind: str, limit: int | None) -> Table:
     """List pairs that may be one. As CSV, the rows are a corrections file.

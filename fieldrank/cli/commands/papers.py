@@ -2,22 +2,13 @@
 
 import click
 
-from fieldrank.cli import output
-from fieldrank.cli.correcting import add_corrections
-from fieldrank.cli.options import (
-    format_option,
-    leaves_to_subcommand,
-    limit_options,
-    prints_tables,
-    workspace,
-)
+from fieldrank.cli.correcting import add_corrections, row_limit, show_joins
+from fieldrank.cli.options import format_option, leaves_to_subcommand, prints_tables, workspace
 from fieldrank.table import Table
-
-_limit_options = limit_options(30, "Rows.", "Every row.")
 
 
 @click.group(invoke_without_command=True)
-@_limit_options
+@row_limit
 @format_option
 def papers(limit: int | None, format: str) -> None:
     """Show which records and references were joined into one paper, and correct it.
@@ -32,11 +23,7 @@ def papers(limit: int | None, format: str) -> None:
         return
     from fieldrank.answers.papers import doubles, joins
 
-    opened = workspace()
-    tables = [joins(opened, limit)]
-    if format == "table":
-        tables.append(doubles(opened, limit))
-    output.show(tables, format)
+    show_joins(joins, doubles, limit, format)
 
 
 @papers.command()
@@ -55,7 +42,7 @@ def show(paper: str) -> Table:
 
 
 @papers.command()
-@_limit_options
+@row_limit
 @prints_tables
 def doubles(limit: int | None) -> Table:
     """List pairs that may be one paper. As CSV, the rows are a corrections file that joins them.

@@ -7,6 +7,7 @@ import numpy as np
 
 from fieldrank.errors import RequestError
 from fieldrank.evaluation.experiments.design import AUTOENCODERS, PAPERS_METHODS, Design
+from fieldrank.models.cohorts import settled
 from fieldrank.models.corpus import Floats, Ints
 from fieldrank.models.evaluation.measures import leaders
 from fieldrank.models.evaluation.subnetworks import SUBNETWORKS, subnetwork
@@ -18,7 +19,6 @@ from fieldrank.ranking.current import current
 from fieldrank.ranking.methods import BUDGET_SECONDS, METHODS, Size
 from fieldrank.ranking.rank import method_named
 from fieldrank.ranking.scope import Scope
-from fieldrank.ranking.storing import settled
 
 FULL_MODEL, NO_PCA = "full", "no PCA"
 VARIANTS = (FULL_MODEL, NO_PCA, *SUBNETWORKS)
