@@ -8,9 +8,6 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from pyspark.sql import SparkSession
-from pyspark.sql import functions as F
-
 from fieldrank.graphdb.centralities import DAMPING
 from fieldrank.snapshot.partitioned import ROUNDS_A_TEST, TOLERANCE
 
@@ -26,13 +23,15 @@ _SCHEMA = """
 """
 
 
-def _number(address: F.Column) -> F.Column:
-    return F.substring(address, len("https://openalex.org/W") + 1, 20).cast("long")
-
-
 def pagerank(source: Path, folder: Path, cores: int, memory: str) -> Iterator[tuple[str, float]]:
     """Writes `folder/scores`, and gives the seconds of each stage."""
+    from pyspark.sql import SparkSession
+    from pyspark.sql import functions as F
+
     began = time.perf_counter()
+
+    def number(address: F.Column) -> F.Column:
+        return F.substring(address, len("https://openalex.org/W") + 1, 20).cast("long")
 
     def lap(name: str) -> tuple[str, float]:
         nonlocal began
@@ -59,7 +58,7 @@ def pagerank(source: Path, folder: Path, cores: int, memory: str) -> Iterator[tu
         works = (
             spark.read.parquet(str(folder / "records"))
             .select(
-                _number(F.col("id")).alias("work"),
+                number(F.col("id")).alias("work"),
                 F.transform("referenced_works", _number).alias("cited"),
                 "updated_date",
             )
