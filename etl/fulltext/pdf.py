@@ -13,12 +13,12 @@ from fieldrank.etl.fulltext.document import Document
 from fieldrank.etl.fulltext.layout import in_reading_order
 from fieldrank.etl.fulltext.lines import Line
 from fieldrank.etl.fulltext.pdf_page import PageReader
-from fieldrank.etl.fulltext.pdf_streams import unpacks_beyond
+from fieldrank.etl.fulltext.pdf_streams import unpacks_beyond, without_images
 from fieldrank.etl.fulltext.printed import read_lines, require_few_characters
 
 MOST_PAGES = 1000
 MOST_UNPACKED_BYTES = 500 << 20
-"""Of all streams but images, which are never unpacked."""
+"""Of all streams, once the images are blanked."""
 
 _TAIL = 1 << 14
 _NAME_WIDTH = 150
@@ -30,6 +30,7 @@ def read_pdf(content: bytes) -> Document:
     # PDFium would mend such a file, and leave the lost pages empty.
     if b"%%EOF" not in content.rstrip(b"\0")[-_TAIL:]:
         raise InputError(_DAMAGED)
+    content = without_images(content)
     _require_little_unpacked(content)
     try:
         with pypdfium2.PdfDocument(content) as pdf:

@@ -163,6 +163,12 @@ def test_a_pdf_that_unpacks_too_far_is_refused_unless_by_its_images(pdf, read, m
         read(body + b"99 0 obj<<" + stream + end)
 
 
+def test_a_stream_that_is_labelled_an_image_is_not_unpacked_even_as_a_pages_contents(pdf, read):
+    content = pdf(two_columns(paper(STYLES["brackets"])[0]))
+    with pytest.raises(InputError, match="next to no text"):
+        read(content.replace(b"<</Length", b"<</Subtype/Image/Length"))
+
+
 @pytest.mark.parametrize(
     "front",
     [
