@@ -59,7 +59,7 @@ def pagerank(source: Path, folder: Path, cores: int, memory: str) -> Iterator[tu
             spark.read.parquet(str(folder / "records"))
             .select(
                 number(F.col("id")).alias("work"),
-                F.transform("referenced_works", _number).alias("cited"),
+                F.transform("referenced_works", number).alias("cited"),
                 "updated_date",
             )
             .groupBy("work")
