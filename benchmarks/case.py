@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from benchmarks.inputs import Inputs
 
 SIZES = ("small", "chi", "large")
+INPUTS = (*SIZES, "hepth", "wos")
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Work:
     run: Callable[[], object]
     scale: float = 1
     """For work done on a sample: how many times larger the whole is."""
+    quick: float = 2
+    """If it takes fewer seconds than this, it is repeated, and the median counts."""
 
 
 Side = Callable[["Inputs"], Work]

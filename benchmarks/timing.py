@@ -16,16 +16,16 @@ from benchmarks.case import Case
 from benchmarks.inputs import Inputs
 
 REPEATS = 3
-QUICK_SECONDS = 2
-"""Work that is quicker than this is repeated, and the median counts."""
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
     megabytes: float
-    """The peak of the largest Python process, preparation included."""
+    """The peak of the largest Python process, the side's own preparation included."""
     note: str
+    is_fair: bool
+    """False where the process also made a form of the input, or the work had numba compile."""
 
 
 def cases() -> list[tuple[str, int, Case]]:
@@ -49,10 +49,21 @@ def timed(module: str, place: int, side: str, inputs: Inputs) -> Timing:
     return Timing(**json.loads(result.read_text()))
 
 
+def _compiled_loops() -> dict[Path, float]:
+    return {file: file.stat().st_mtime for file in (Path(__file__).parents[1] / "models").rglob("*.nbc")}
+
+
 def _measure(module: str, place: str, side: str, size: str, folder: str, result: str) -> None:
-    prepare = getattr(importlib.import_module(module).CASES[int(place)], side)
-    work, times = prepare(Inputs(size, Path(folder))), []
-    while not times or (len(times) < REPEATS and times[0] < QUICK_SECONDS):
+    prepare, inputs = (
+        getattr(importlib.import_module(module).CASES[int(place)], side),
+        Inputs(size, Path(folder)),
+    )
+    work, times = prepare(inputs), []
+    if inputs.made:
+        Path(result).write_text(json.dumps(asdict(Timing(0, 0, "", is_fair=False))))
+        return
+    loops = _compiled_loops()
+    while not times or (len(times) < REPEATS and times[0] < work.quick):
         began = time.perf_counter()
         note = work.run()
         times.append(time.perf_counter() - began)
@@ -60,7 +71,10 @@ def _measure(module: str, place: str, side: str, size: str, folder: str, result:
     own = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
     kilobytes = max(int(own), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
     timing = Timing(
-        statistics.median(times) * work.scale, kilobytes / 1000, note if isinstance(note, str) else ""
+        statistics.median(times) * work.scale,
+        kilobytes / 1000,
+        note if isinstance(note, str) else "",
+        is_fair=not inputs.made and loops == _compiled_loops(),
     )
     Path(result).write_text(json.dumps(asdict(timing)))
 

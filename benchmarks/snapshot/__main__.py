@@ -13,9 +13,9 @@ import click
 import pandas as pd
 import psutil
 
+from benchmarks.inputs import temporary_database
 from benchmarks.snapshot import generate as generating
 from fieldrank.snapshot.rank import rank_snapshot
-from fieldrank.workspace import Workspace
 
 _SPARKS_STEPS = (
     "Reading the files",
@@ -121,13 +121,8 @@ def slice_(folder: Path) -> None:
         "--method",
         "influence",
     ]
-    try:
-        with _measured("The slice, to its first leaders"):
-            subprocess.run(
-                [sys.executable, "-m", "fieldrank", *arguments], check=True, stdout=subprocess.DEVNULL
-            )
-    finally:
-        Workspace(home).managed_server().stop()
+    with temporary_database(home), _measured("The slice, to its first leaders"):
+        subprocess.run([sys.executable, "-m", "fieldrank", *arguments], check=True, stdout=subprocess.DEVNULL)
 
 
 @main.command()

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
+from benchmarks.inputs import temporary_database
 from fieldrank.etl.staging import stage
 from fieldrank.fulltexts.loading import load
 from fieldrank.models.cohorts import present_of
@@ -21,7 +22,6 @@ from fieldrank.ranking.current import current
 from fieldrank.ranking.methods import WORLDWIDE_METHODS
 from fieldrank.ranking.scope import Scope
 from fieldrank.snapshot.rank import rank_snapshot
-from fieldrank.workspace import Workspace
 
 _FILES = 4
 
@@ -76,20 +76,17 @@ def write(works: Sequence[dict[str, Any]], folder: Path) -> Path:
 def compare(dump: Path, folder: Path, workers: Sequence[int], is_opaque: bool) -> Iterator[str]:
     works = as_openalex(dump, folder / "staged", is_opaque)
     source = write(works, folder / "whole")
-    with Workspace(folder / "home") as workspace:
-        try:
-            load(workspace, [source])
-            with Scope(workspace) as scope:
-                expected = pd.DataFrame(
-                    {name: current(scope, name, 0).scores for name in WORLDWIDE_METHODS}, scope.ids
-                )
-                cut, people = present_of(scope.corpus) - 5, scope.corpus.authorship.authors
-                ids = np.array(scope.ids)[scope.corpus.published_by(cut)]
-                gained = pd.Series(citations_gained(scope.corpus, cut, 5), ids)
-            with Scope(workspace, until=cut) as past:
-                forecast = pd.Series(current(past, "momentum", 0).scores, past.ids)[ids]
-        finally:
-            workspace.managed_server().stop()
+    with temporary_database(folder / "home") as workspace:
+        load(workspace, [source])
+        with Scope(workspace) as scope:
+            expected = pd.DataFrame(
+                {name: current(scope, name, 0).scores for name in WORLDWIDE_METHODS}, scope.ids
+            )
+            cut, people = present_of(scope.corpus) - 5, scope.corpus.authorship.authors
+            ids = np.array(scope.ids)[scope.corpus.published_by(cut)]
+            gained = pd.Series(citations_gained(scope.corpus, cut, 5), ids)
+        with Scope(workspace, until=cut) as past:
+            forecast = pd.Series(current(past, "momentum", 0).scores, past.ids)[ids]
     earlier = write([work for work in works if (work["publication_year"] or 9999) <= cut], folder / "earlier")
     for size in workers:
         rank_snapshot(source, output := folder / f"whole-{size}", workers=size)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchmarks.case import Case, Work
-from benchmarks.inputs import SHARED_DATA
+from benchmarks.inputs import WEB_OF_SCIENCE
 
 if TYPE_CHECKING:
     from benchmarks.inputs import Inputs
@@ -23,7 +23,7 @@ _WARMING_RECORDS = 50
 
 
 def _rows() -> Iterator[dict[str, str]]:
-    for path in sorted((SHARED_DATA / "exports/wos-tab/scientopy-500s").iterdir()):
+    for path in sorted(WEB_OF_SCIENCE.iterdir()):
         with gzip.open(path, "rt", encoding="utf-8-sig") as file:
             tags, *rows = (line.rstrip("\n").split("\t") for line in file)
         yield from (dict(zip(tags, row, strict=False)) for row in rows)

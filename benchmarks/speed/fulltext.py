@@ -13,8 +13,7 @@ import time
 from pathlib import Path
 
 from benchmarks.case import Case, Work
-from benchmarks.inputs import SHARED_DATA, Inputs
-from benchmarks.speed.commands import fieldrank
+from benchmarks.inputs import SHARED_DATA, Inputs, fieldrank
 
 PDFS = {57: "tei/2020.acl-main.207.pdf", 99: "pdf/10.1155_2017_9217567.pdf"}
 """By their number of references."""
