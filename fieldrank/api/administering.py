@@ -1,14 +1,12 @@
 """The API's `db`, `doctor` and `browse`."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from fieldrank.admin.backup import backup, restore
 from fieldrank.admin.browse import browse
 from fieldrank.admin.doctor import doctor
 from fieldrank.admin.status import connection_variables, server_status
-from fieldrank.api.base import Base, File, existing, frame
+from fieldrank.api.base import Base, File, existing, frame, full_path
 
 
 class Administering(Base):
@@ -31,7 +29,7 @@ class Administering(Base):
 
     def backup(self, path: File, *, force: bool = False) -> None:
         """Writes the whole database to one file."""
-        backup(self.workspace, Path(path), force)
+        backup(self.workspace, full_path(path), force)
 
     def restore(self, path: File, *, force: bool = False) -> None:
         """Replaces the database with a backup. One that is not empty needs `force`."""

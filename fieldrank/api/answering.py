@@ -8,7 +8,7 @@ from fieldrank import lookup
 from fieldrank.answers import compare, queries
 from fieldrank.answers.explain import explain
 from fieldrank.answers.top import Request, top
-from fieldrank.api.base import Base, Years, frame, row_limit
+from fieldrank.api.base import Base, Texts, Years, all_texts, frame, row_limit, span
 from fieldrank.errors import RequestError
 
 
@@ -37,7 +37,7 @@ class Answering(Base):
             by,
             row_limit(n),
             organization,
-            years,
+            span(years),
             corpus_scores,
             counting,
             all_types,
@@ -65,18 +65,25 @@ class Answering(Base):
         return dict(zip(("ranks", "parts", "similar"), map(frame, tables), strict=False))
 
     def compare_authors(
-        self, *names: str, field: str | None = None, by_position: bool = False
+        self, *names: Texts, field: str | None = None, by_position: bool = False
     ) -> pd.DataFrame:
         """Their indices and Phocus scores, with and without self-citations."""
         return frame(
-            compare.authors(self.workspace, names, field, "position" if by_position else "fractional")
+            compare.authors(
+                self.workspace, all_texts(names), field, "position" if by_position else "fractional"
+            )
         )
 
     def compare_organizations(
-        self, *names: str, field: str | None = None, by: str | None = None, years: Years = None, seed: int = 0
+        self,
+        *names: Texts,
+        field: str | None = None,
+        by: str | None = None,
+        years: Years = None,
+        seed: int = 0,
     ) -> pd.DataFrame:
         """Their output and their quality, with intervals."""
-        return frame(compare.organizations(self.workspace, names, field, by, years, seed))
+        return frame(compare.organizations(self.workspace, all_texts(names), field, by, span(years), seed))
 
     def queries(self) -> pd.DataFrame:
         """The queries of the library, with their parameters."""

@@ -1,6 +1,7 @@
 """What every method of the API shares: the workspace, and how arguments and tables are converted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import index
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -13,7 +14,8 @@ from fieldrank.workspace import Workspace
 
 File = str | PathLike[str]
 Texts = str | Sequence[str]
-Years = tuple[int, int] | None
+Years = int | tuple[int | None, int | None] | None
+"""One year, or the first and the last. None leaves an end open."""
 
 
 class Base:
@@ -36,12 +38,36 @@ def texts(given: Texts) -> Sequence[str]:
     return [given] if isinstance(given, str) else list(given)
 
 
+def all_texts(given: Iterable[Texts]) -> list[str]:
+    return [text for each in given for text in texts(each)]
+
+
+def span(years: Years) -> tuple[int, int] | None:
+    if years is None:
+        return None
+    try:
+        first, last = years if isinstance(years, Iterable) else (years, years)
+        first, last = 1 if first is None else index(first), 9999 if last is None else index(last)
+    except (TypeError, ValueError):
+        first = last = 0
+    if not 1 <= first <= last <= 9999:
+        raise RequestError(
+            "`years` must be a year, or a first and a last year, as in (1990, 2015) or (2015, None)."
+        )
+    return first, last
+
+
+def full_path(given: File) -> Path:
+    """No shell stands between a notebook and Fieldrank to expand `~`."""
+    return Path(given).expanduser()
+
+
 def optional_path(given: File | None) -> Path | None:
-    return Path(given) if given else None
+    return full_path(given) if given else None
 
 
 def existing(given: File) -> Path:
-    if not (path := Path(given)).exists():
+    if not (path := full_path(given)).exists():
         raise RequestError(f"{path} does not exist.")
     return path
 
@@ -53,6 +79,6 @@ def row_limit(n: int | None) -> int | None:
 
 
 def frame(table: Table) -> pd.DataFrame:
-    rows = pd.DataFrame(table.rows)
+    rows = pd.DataFrame(table.rows, columns=None if table.rows else list(table.shown))
     rows.attrs = {"title": table.title, "notes": table.notes}
     return rows

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fieldrank.answers.evidence import fetch_evidence
 from fieldrank.answers.references import citations
-from fieldrank.api.base import Base, File, existing, frame, optional_path, row_limit
+from fieldrank.api.base import Base, File, existing, frame, full_path, optional_path, row_limit
 from fieldrank.errors import RequestError
 from fieldrank.fulltexts.adding import add_fulltexts, remove_fulltexts
 from fieldrank.fulltexts.classes import correct_class, read_citations_of
@@ -69,7 +69,7 @@ class FullTexts(Base):
         from fieldrank.admin.train import train
 
         sources = (existing(each) if each else None for each in (labels, data))
-        return frame(train(Path(output), *sources, scores=scores, force=force, seed=seed))
+        return frame(train(full_path(output), *sources, scores=scores, force=force, seed=seed))
 
     def _models(self, given: File | None) -> Path | None:
         return optional_path(given or self.workspace.settings.fieldrank_models)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fieldrank.answers.stats import stats
-from fieldrank.api.base import Base, File, Texts, Years, existing, frame, row_limit, texts
+from fieldrank.api.base import Base, File, Texts, Years, existing, frame, row_limit, span, texts
 from fieldrank.errors import RequestError
 from fieldrank.fulltexts.loading import enrich, load
 from fieldrank.loading.fetching import Fetch
@@ -58,4 +58,4 @@ def fetch_beside(
             "Give a dump or an export, or `openalex`, `ror`, `orcid`, `issn` or `dois`. `demo()` needs none."
         )
     listed = existing(dois) if dois else None
-    return Fetch(openalex, limit, texts(ror), texts(orcid), texts(issn), listed, with_citers, years)
+    return Fetch(openalex, limit, texts(ror), texts(orcid), texts(issn), listed, with_citers, span(years))

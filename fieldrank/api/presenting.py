@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fieldrank.api.base import Base, File, Texts, Years, row_limit, texts
+from fieldrank.api.base import Base, File, Texts, Years, full_path, row_limit, span, texts
 from fieldrank.exports.export import export
 from fieldrank.report.report import report
 
@@ -21,8 +21,9 @@ class Presenting(Base):
         records_only: bool = False,
     ) -> Path:
         """Writes the HTML report."""
+        file, period = full_path(path), span(years)
         return report(
-            self.workspace, Path(path), field, by, organization, texts(rivals), force, records_only, years
+            self.workspace, file, field, by, organization, texts(rivals), force, records_only, period
         )
 
     def export(
@@ -38,4 +39,6 @@ class Presenting(Base):
         records_only: bool = False,
     ) -> list[Path]:
         """Writes Excel, CSV, Parquet, GraphML, VOSviewer's files, BibTeX or RIS, and gives the files."""
-        return export(self.workspace, Path(path), format, kind, field, by, row_limit(n), force, records_only)
+        return export(
+            self.workspace, full_path(path), format, kind, field, by, row_limit(n), force, records_only
+        )

@@ -6,7 +6,7 @@ import pandas as pd
 
 from fieldrank import fields
 from fieldrank.answers.run import run
-from fieldrank.api.base import Base, File, Texts, Years, existing, frame, row_limit, texts
+from fieldrank.api.base import Base, File, Texts, Years, existing, frame, row_limit, span, texts
 from fieldrank.api.loading import fetch_beside
 from fieldrank.demo import demo
 from fieldrank.loading.fetching import downloads
@@ -43,7 +43,7 @@ class Ranking(Base):
         row_limit(n)
         fetch = fetch_beside(paths, openalex, openalex_limit, ror, orcid, issn, dois, with_citers, years)
         files = [*map(existing, paths), *downloads(self.workspace, fetch)]
-        rules = {"keywords": texts(keywords), "venues": texts(venues), "years": years, "exact": exact}
+        rules = {"keywords": texts(keywords), "venues": texts(venues), "years": span(years), "exact": exact}
         rules |= {"exclude": texts(exclude), "exclude_papers": texts(exclude_papers), "like": texts(like)}
         return _leaders(
             run(
@@ -72,7 +72,7 @@ class Ranking(Base):
         rules = (
             texts(keywords),
             texts(venues),
-            years,
+            span(years),
             texts(exclude),
             texts(exclude_papers),
             exact,

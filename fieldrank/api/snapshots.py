@@ -1,11 +1,10 @@
 """The API's `snapshot`."""
 
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from fieldrank.api.base import Base, File, existing, frame
+from fieldrank.api.base import Base, File, existing, frame, full_path
 
 
 class Snapshots(Base):
@@ -27,5 +26,5 @@ class Snapshots(Base):
         from fieldrank.snapshot.rank import rank_snapshot
 
         return frame(
-            rank_snapshot(existing(source), Path(output), scheduler, workers, memory, seed, with_xpac)
+            rank_snapshot(existing(source), full_path(output), scheduler, workers, memory, seed, with_xpac)
         )

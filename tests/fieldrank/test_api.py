@@ -97,16 +97,18 @@ def test_a_run_its_organizations_and_its_server_from_python(workspace, dump, tmp
             (lambda: api.show_fulltext("nothing"), "No paper"),
             (lambda: api.use_ror(tmp_path / "corrections.csv", forget=True), "forget=True"),
             (lambda: api.top(n=0), "at least 1"),
+            (lambda: api.top(years=(2020, 2010)), "`years` must be"),
+            (lambda: api.topics(years="2010:2020"), "`years` must be"),
         ]:
             with pytest.raises(RequestError, match=reason):
                 refused()
 
 
-def test_the_main_job_from_python(workspace, dump, tmp_path):
+def test_the_main_job_from_python(workspace, dump, tmp_path, monkeypatch):
     people = [{"_id": "x", "name": "Author Ex", "org": "University of Alpha"}]
     papers = {
-        "a": {"title": "Membranes", "authors": people},
-        "b": {"title": "A membrane", "references": ["a"]},
+        "a": {"title": "Membranes", "year": 2001, "authors": people},
+        "b": {"title": "A membrane", "year": 2005, "references": ["a"]},
     }
     with Fieldrank(workspace.home) as api:
         assert len(api.load(dump(papers | {"c": {}}))) == 1
@@ -115,16 +117,22 @@ def test_the_main_job_from_python(workspace, dump, tmp_path):
         top = api.top(field="cells")
         assert top[["id", "score"]].to_numpy().tolist() == [["a", 1], ["b", 0]]
         assert "citations" in top.attrs["title"]
+        for years, found in {2001: "a", (2002, None): "b", (None, 2004): "a"}.items():
+            assert api.top(field="cells", years=years)["id"].item() == found
+        assert api.top(field="cells", years=1999)["title"].empty
         assert api.explain("a", field="cells")["parts"]["id"].item() == "b"
         assert api.query("lineage", paper="b")["id"].item() == "a"
         assert (
             api.cypher("MATCH (p:Paper {id: $id}) RETURN p.title AS title", id="a")["title"].item()
             == "Membranes"
         )
-        assert list(api.compare_authors("Ex")["citations"]) == [1, 1]
+        assert list(api.compare_authors(["Ex"])["citations"]) == [1, 1]
         assert api.compare_organizations("Alpha", field="cells")["papers"].item() == 1
         assert "Membranes" in api.export(tmp_path / "a.bib", field="cells")[0].read_text()
-        assert "Membranes" in api.report(tmp_path / "a.html", field="cells").read_text()
+        with monkeypatch.context() as patched:
+            patched.setenv("HOME", str(tmp_path))
+            api.report("~/a.html", field="cells")
+        assert "Membranes" in (tmp_path / "a.html").read_text()
         assert api.stats()["papers"].item() == 3
         api.drop_field("cells")
         assert api.fields().empty
