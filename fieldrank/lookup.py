@@ -1,8 +1,9 @@
 """Finding a paper, an author or an organization from what a user typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from fieldrank.errors import RequestError
@@ -35,6 +36,26 @@ class Found:
     """A paper's citations, or the papers of an author or an organization."""
 
 
+@dataclass(frozen=True)
+class Organizations:
+    """Where organizations are sought: in the graph, or in a snapshot's table."""
+
+    by_id: Callable[[str], list[Found]]
+    by_words: Callable[[str], list[Found]]
+
+    def find(self, text: str) -> Found:
+        return _only(self.by_id(text) or _by_name(self.by_words(text), text, self), ["organization"], text)
+
+    def by_other_name(self, text: str) -> list[Found]:
+        """The one that an acronym, an abbreviation or another well-known name stands for."""
+        from fieldrank.etl.identity.known import BY_ID, id_of
+
+        id = id_of(text) if fold(text) else ""
+        if (known := BY_ID.get(id)) is None:
+            return self.by_id(id) if "-" in id else []
+        return self.by_id(known.id) or _exactly(self.by_words(known.name), known.name)
+
+
 def find(graph: Graph, kind: Kind | Sequence[Kind], text: str) -> Found:
     """The one that has this id or DOI, else this name or its words and by far the most papers."""
     kinds = (kind,) if isinstance(kind, str) else kind
@@ -43,7 +64,14 @@ def find(graph: Graph, kind: Kind | Sequence[Kind], text: str) -> Found:
     if not found and "organization" in kinds and not re.search(r"[\sA-Z]", text):
         # An organization's id is made of words, which another's name may hold.
         found = _by_former_id(graph, ["organization"], text)
-    found = found or _by_name(graph, kinds, text) or _by_former_id(graph, kinds, text)
+    if not found:
+        stored = Organizations(*(partial(each, graph, "organization") for each in (by_id, by_words)))
+        with_words = [each for one in kinds for each in by_words(graph, one, text)]
+        found = _by_name(with_words, text, stored if "organization" in kinds else None)
+    return _only(found or _by_former_id(graph, kinds, text), kinds, text)
+
+
+def _only(found: Sequence[Found], kinds: Sequence[Kind], text: str) -> Found:
     if not found:
         raise RequestError(f"No {' or '.join(kinds)} has the id, or the words in its name, {text!r}.")
     if len(found) > 1:
@@ -51,9 +79,9 @@ def find(graph: Graph, kind: Kind | Sequence[Kind], text: str) -> Found:
     return found[0]
 
 
-def _by_name(graph: Graph, kinds: Sequence[Kind], text: str) -> list[Found]:
-    found = [each for kind in kinds for each in by_words(graph, kind, text)]
-    if exact := _exactly(found, text) or (_by_other_name(graph, text) if "organization" in kinds else []):
+def _by_name(found: list[Found], text: str, organizations: Organizations | None) -> list[Found]:
+    """`found` are those whose names hold the words."""
+    if exact := _exactly(found, text) or (organizations.by_other_name(text) if organizations else []):
         return _settled(exact)
     # Where the search was cut short, a larger match may not be among those found.
     return _settled(found) if len(found) < _CONSIDERED else found
@@ -104,18 +132,6 @@ def index_words(graph: Graph, kind: Kind) -> None:
 
 def _exactly(found: Sequence[Found], name: str) -> list[Found]:
     return [each for each in found if fold(each.name) == fold(name)]
-
-
-def _by_other_name(graph: Graph, text: str) -> list[Found]:
-    """The organization that an acronym, an abbreviation or another well-known name stands for."""
-    from fieldrank.etl.identity.known import BY_ID, id_of
-
-    id = id_of(text) if fold(text) else ""
-    if (known := BY_ID.get(id)) is None:
-        return by_id(graph, "organization", id) if "-" in id else []
-    return by_id(graph, "organization", known.id) or _exactly(
-        by_words(graph, "organization", known.name), known.name
-    )
 
 
 def _candidates(text: str, found: Sequence[Found]) -> str:
