@@ -71,7 +71,7 @@ def id_of(name: str) -> str:
 
 
 def _entry(name: str, country: str) -> Known:
-    return BY_ID.setdefault(slug(name), Known(slug(name), name, country))
+    return BY_ID.setdefault(slug(name), Known(slug(name), name.strip('"'), country))
 
 
 def _index(spelling: str, entry: Known, *, is_company: bool = False) -> None:
@@ -133,8 +133,10 @@ def _index_all() -> None:
     for country, names in institutions:
         for name in names:
             _index(name, _entry(names[0], country))
-    for entry in list(BY_ID.values()):
-        BY_KEY.setdefault(key_of(entry.name), entry)
+    only_as_worded = {slug(names[0]) for _, names in institutions if names[0].startswith('"')}
+    for entry in BY_ID.values():
+        if entry.id not in only_as_worded:
+            BY_KEY.setdefault(key_of(entry.name), entry)
     for country, names in companies:
         for name in names:
             _index(name, _entry(names[0], country), is_company=True)

@@ -162,7 +162,7 @@ def _shortened(spellings: list[Spelling]) -> dict[str, str | None]:
     places = {it.place for it in short}
     blocks: dict[tuple[str, ...], list[tuple[str, list[str]]]] = defaultdict(list)
     for spelling in spellings:
-        if not spelling.is_poor and spelling.place in places:
+        if not spelling.is_poor and spelling.place in places and not _has_namesake(spelling):
             words = sorted_words(spelling)
             blocks[spelling.place, *(word[:3] for word in words)].append((spelling.key, words))
     joins: dict[str, str | None] = {}
@@ -173,6 +173,11 @@ def _shortened(spellings: list[Spelling]) -> dict[str, str | None]:
         if len(fits) == 1 and len(words) > 1:
             joins[spelling.key] = fits[0]
     return joins
+
+
+def _has_namesake(spelling: Spelling) -> bool:
+    """Whether it is listed only as it is worded, since another institution has the same words."""
+    return spelling.key in BY_ID and _plain_key(spelling) not in BY_KEY
 
 
 def _mistyped(spellings: list[Spelling]) -> dict[str, str | None]:

@@ -92,6 +92,26 @@ def test_campuses_and_namesakes_stay_apart():
 
 
 @pytest.mark.parametrize(
+    ("listed", "shortened", "other", "others_id"),
+    [
+        ("University of Kochi", "Univ Kochi", "Kochi Univ", "kochi-university"),
+        ("University of Shizuoka", "Univ Shizuoka", "Shizuoka University", "shizuoka-university"),
+        (
+            "Xi'an Technological University",
+            "Xian Technol Univ",
+            "Xian Univ Technol",
+            "xian-technology-university",
+        ),
+    ],
+)
+def test_neighbours_with_the_same_words_are_told_by_their_order(listed, shortened, other, others_id):
+    place = "Xian, China" if "Xi" in listed else f"{listed.split()[-1]}, Japan"
+    strings = [f"Dept. of Law, {name}, {place}" for name in (listed, shortened, other)]
+    first, second, third = resolve(*strings, column="id")
+    assert first == second != third == [others_id]
+
+
+@pytest.mark.parametrize(
     ("text", "names"),
     [
         (
