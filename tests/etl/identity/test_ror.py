@@ -38,9 +38,9 @@ def test_the_newest_release_is_fetched_whole_or_refused(tmp_path, monkeypatch):
         server.answers["/ror.zip"] += b"x"
         assert "damaged" in refusal()
         monkeypatch.setattr(ror_release, "LARGEST_BYTES", 10)
-        assert "too large" in refusal()
+        assert "longer than the limit" in refusal()
         del server.answers["/ror.zip"]
-        assert "HTTP 404" in refusal()
+        assert "answered 404" in refusal()
         for answer in (b"<html>", b'{"hits": {"hits": []}}'):
             server.answers["/records"] = answer
-            assert "lists no release" in refusal()
+            assert "not what Zenodo sends" in refusal()
