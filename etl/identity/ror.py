@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import ijson
 
 from fieldrank.etl.errors import InputError
-from fieldrank.etl.files import members
+from fieldrank.etl.files import Member, members
 from fieldrank.etl.identity.known import id_of
 from fieldrank.etl.identity.namesakes import Namesake
 from fieldrank.etl.identity.parts import read_part
@@ -20,6 +20,7 @@ from fieldrank.etl.identity.profiles import stated_profile
 from fieldrank.etl.identity.spellings import Spelling
 from fieldrank.etl.identity.towns import town_numbers, town_of
 from fieldrank.etl.identity.words import key_of, wider_country, words_in
+from fieldrank.etl.lists import find_header, first_lines, label_key, list_bytes, parse_list
 from fieldrank.etl.names import fold
 
 _SAME_TOWN_KILOMETRES = 60
@@ -28,6 +29,11 @@ _may_be_national = re.compile(
 ).search
 _COUNTRY_AFTER_NAME = re.compile(r" \([^()]*\)$")
 _LANGUAGE = re.compile(r"^(?:[a-z]{2}|no_lang_code): ")
+# The columns of the CSV file, in schema 1 and in schema 2.
+_NAME = ("name", "names.types.ror_display")
+_OTHER_NAMES = ("aliases", "labels", "names.types.alias", "names.types.label")
+_COUNTRY = ("country.country_code", "locations.geonames_details.country_code")
+_CITY = ("addresses[0].geonames_city.name", "locations.geonames_details.name")
 
 
 class Record(NamedTuple):
@@ -43,25 +49,21 @@ class Record(NamedTuple):
 def read_ror(path: Path) -> list[Record]:
     """The records of a ROR release in schema 1 or 2: its zip, or the JSON or CSV file in it."""
     # A zip holds both. Schema 2's CSV file parts a language's names with commas, which names hold too.
-    if records := _read(path, (b"[",), _from_json) or _read(path, (b"id,", b'"id",'), _from_csv):
+    if records := _read(path, _from_json) or _read(path, _from_csv):
         return records
     raise InputError(
         f"{path} holds no ROR records. Give the zip that ROR publishes, or its JSON or CSV file."
     )
 
 
-def _read(
-    path: Path, starts: tuple[bytes, ...], parse: Callable[[io.TextIOWrapper], Iterator[Record]]
-) -> list[Record]:
-    """The records of the first file that begins with one of `starts` and has any."""
+def _read(path: Path, parse: Callable[[Member], Iterator[Record]]) -> list[Record]:
+    """The records of the first file in which `parse` finds any."""
     with closing(members(path)) as files:
         for member in files:
-            if not member.peek(200).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(starts):
-                continue
             try:
-                if records := list(parse(io.TextIOWrapper(member, encoding="utf-8-sig", newline=""))):
+                if records := list(parse(member)):
                     return records
-            except (ijson.JSONError, csv.Error, ValueError, LookupError, TypeError, AttributeError) as error:
+            except (ijson.JSONError, ValueError, LookupError, TypeError, AttributeError) as error:
                 reason = (
                     f"a record has no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
                 )
@@ -73,9 +75,7 @@ def write_ror(records: list[Record]) -> str:
     """The records as the few columns of a schema 1 CSV file that `read_ror` uses."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(
-        ["id", "name", "aliases", "country.country_code", "addresses[0].geonames_city.name", "types"]
-    )
+    writer.writerow(["id", _NAME[0], _OTHER_NAMES[0], _COUNTRY[0], _CITY[0], "types"])
     writer.writerows(
         (f"https://ror.org/{id[4:]}", name, "; ".join(others), country, city, "; ".join(types))
         for id, name, others, country, city, types in records
@@ -92,7 +92,10 @@ def _record(
     return Record(f"ror:{address.rpartition('/')[2]}", name, others, country or "", city or "", types)
 
 
-def _from_json(text: io.TextIOWrapper) -> Iterator[Record]:
+def _from_json(member: Member) -> Iterator[Record]:
+    if not member.peek(200).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"["):
+        return
+    text = io.TextIOWrapper(member, encoding="utf-8-sig", newline="")
     blocks = iter(lambda: text.read(1 << 16).encode(), b"")
     for item in ijson.items(ijson.from_iter(blocks), "item"):
         if item.get("status") == "withdrawn":
@@ -118,28 +121,20 @@ def _from_json(text: io.TextIOWrapper) -> Iterator[Record]:
             yield _record(item["id"], item["name"], others, country, city, item.get("types") or [])
 
 
-def _from_csv(text: io.TextIOWrapper) -> Iterator[Record]:
-    def cells(*endings: str) -> list[str]:
-        return [row[column] or "" for column in row if column and column.endswith(endings)]
+def _from_csv(member: Member) -> Iterator[Record]:
+    def cells(columns: Sequence[str]) -> list[str]:
+        return [each.strip() for column in columns for each in row[column].split(";") if each.strip()]
 
-    for row in csv.DictReader(text):
-        if row.get("status") == "withdrawn":
-            continue
-        name = row.get("names.types.ror_display") or row["name"]
-        listed = ";".join(cells("aliases", "labels", "types.alias", "types.label"))
-        others = [_LANGUAGE.sub("", other.strip()) for other in listed.split(";")]
-        country, city = (
-            "".join(cells(*endings)[:1]).partition(";")[0]
-            for endings in (["country_code"], ["geonames_city.name", "geonames_details.name"])
-        )
-        yield _record(
-            row["id"],
-            _LANGUAGE.sub("", name),
-            others,
-            country,
-            city,
-            re.findall(r"\w+", row.get("types") or ""),
-        )
+    header = find_header(first_lines(member.peek(1 << 16)), ["id"], _NAME)
+    if header is None or not set(map(label_key, _NAME)) & set(header.names):
+        return
+    columns = (*_NAME, *_OTHER_NAMES, *_COUNTRY, *_CITY, "types", "status")
+    for row in parse_list(member.name, list_bytes(member), ["id"], columns):
+        if row["status"] != "withdrawn":
+            name = _LANGUAGE.sub("", row[_NAME[1]] or row[_NAME[0]])
+            others = [_LANGUAGE.sub("", other) for other in cells(_OTHER_NAMES)]
+            country, city = (next(iter(cells(each)), "") for each in (_COUNTRY, _CITY))
+            yield _record(row["id"], name, others, country, city, re.findall(r"\w+", row["types"]))
 
 
 class Registry:

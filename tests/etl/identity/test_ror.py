@@ -44,3 +44,15 @@ def test_the_newest_release_is_fetched_whole_or_refused(tmp_path, monkeypatch):
         for answer in (b"<html>", b'{"hits": {"hits": []}}'):
             server.answers["/records"] = answer
             assert "not what Zenodo sends" in refusal()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name;ID;Country.Country_Code\nAsh, Lima;https://ror.org/0a;PE\n;;\n",
+        'Our partners\n\nid, name, country country code\nhttps://ror.org/0a, "Ash, Lima", PE\n  \n',
+    ],
+)
+def test_a_release_that_a_spreadsheet_saved_again_is_read(tmp_path, text):
+    (path := tmp_path / "ror.csv").write_text(text)
+    assert read_ror(path) == [Record("ror:0a", "Ash, Lima", [], "PE", "", [])]
