@@ -1,5 +1,6 @@
 """The user's corrections to organizations, venues, authors and papers, and their reader."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, Self
@@ -10,6 +11,9 @@ from pydantic.dataclasses import dataclass
 from fieldrank.etl.doi import normalize_doi
 from fieldrank.etl.errors import InputError
 from fieldrank.etl.lists import Row, label_key, read_list
+
+_WHOLE_WITH_POINT = re.compile(r"(\d+)[.,]0")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d+")
 
 
 @dataclass(frozen=True)
@@ -70,11 +74,22 @@ def _paper_name(text: str) -> str:
     return is_doi or text
 
 
+def _id_as_given(path: Path, row: Row, column: str) -> str:
+    """Many ids are digits alone, which spreadsheets and table libraries save as numbers."""
+    if _ROUNDED.fullmatch(text := row[column]):
+        raise InputError(
+            f"{path}, line {row.line}: a spreadsheet has rounded an id to {text}. "
+            f"Format the column `{column}` as text, and enter the id again."
+        )
+    return found[1] if (found := _WHOLE_WITH_POINT.fullmatch(text)) else text
+
+
 def _correction(path: Path, row: Row, usual_kind: str) -> Correction:
     kind = label_key(row["kind"]).replace("isation", "ization").removesuffix("s") or usual_kind
-    values = row.cells | {"kind": kind, "action": label_key(row["action"])}
+    values = {column: _id_as_given(path, row, column) for column in ("name", "to", "paper")}
+    values |= {"kind": kind, "action": label_key(row["action"])}
     if kind == "paper":
-        values |= {column: _paper_name(row[column]) for column in ("name", "to")}
+        values |= {column: _paper_name(values[column]) for column in ("name", "to")}
     try:
         return TypeAdapter(Correction).validate_python(values)
     except ValidationError as refusal:

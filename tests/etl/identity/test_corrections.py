@@ -12,6 +12,14 @@ def test_the_kind_defaults_to_organization(tmp_path):
     )
 
 
+def test_ids_that_were_saved_as_numbers_are_read_as_ids(tmp_path):
+    (path := tmp_path / "c.csv").write_text("action,name,to,paper\nmerge,571,7004.0,\nsplit,Web 2.0,,29.0\n")
+    assert read_corrections(path, "author").rows == (
+        Correction("author", "merge", "571", "7004"),
+        Correction("author", "split", "Web 2.0", paper="29"),
+    )
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
@@ -22,6 +30,7 @@ def test_the_kind_defaults_to_organization(tmp_path):
         ("venue,merge,a,", "needs a name"),
         ("venue,drop,a,b", "takes nothing"),
         ("author,merge,a,", "needs a name"),
+        ("author,merge,a,5.719E+10", "rounded an id"),
     ],
 )
 def test_a_faulty_row_is_named(tmp_path, row, cause):
