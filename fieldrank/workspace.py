@@ -85,12 +85,18 @@ class Workspace:
             self._writer.turn = Turn()
             try:
                 yield self._writer.turn
-                if self.server and self._graph:
-                    # The guide lies in a cache, which may have been deleted.
-                    with suppress(OSError):
-                        self.server.set_guide(browser.pages(self._graph))
+                self._follow_with_guide()
             finally:
                 self._writer.turn = None
+
+    def _follow_with_guide(self) -> None:
+        """Browser's guide has pages for each ranking, and any write may have made or removed one."""
+        if self.server and self._graph:
+            pages = browser.pages(self._graph)
+            if not browser.has_pages(self.server.folder, pages):
+                # The guide lies in a cache, which may have been deleted.
+                with suppress(OSError):
+                    self.server.set_guide(pages)
 
     @property
     def corpus_folder(self) -> Path:

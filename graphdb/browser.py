@@ -48,6 +48,11 @@ def keep_pages(server_folder: Path, pages: Pages) -> None:
     _write(server_folder / _PAGES_FILE, json.dumps(pages))
 
 
+def has_pages(server_folder: Path, pages: Pages) -> bool:
+    """Whether these are the kept ones, in the same order."""
+    return json.dumps(_kept_pages(server_folder)) == json.dumps(pages)
+
+
 def write_guide(web: Path, server_folder: Path) -> None:
     """The style, and the guide with the pages that were last kept.
 
