@@ -8,6 +8,7 @@ from pathlib import Path
 from fieldrank.errors import RequestError
 from fieldrank.etl.generations import Generation
 from fieldrank.files import check_target, replacing
+from fieldrank.fulltexts import corrections
 from fieldrank.graphdb import loads, records
 from fieldrank.loading.opening import loaded
 from fieldrank.progress import log, step
@@ -15,8 +16,7 @@ from fieldrank.wording import option
 from fieldrank.workspace import Workspace
 
 _MANIFEST, _DUMP = "fieldrank.json", "neo4j.dump"
-_CORRECTED_CLASSES = "corrected-classes/*.json"
-"""What `fieldrank citations` keeps in the home, since it uses no database."""
+_CORRECTED_CLASSES = f"{corrections.FOLDER}/*.json"
 
 
 def backup(workspace: Workspace, path: Path, force: bool = False) -> None:

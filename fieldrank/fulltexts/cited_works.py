@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from fieldrank.etl.fulltext.document import Document, Marker, Paragraph, Place
 from fieldrank.etl.names import may_be_one_person, person_key
+from fieldrank.graphdb.connection import Row
 from fieldrank.models.phocus.bands import CLASS_NAMES
 from fieldrank.models.phocus.mentions import CitedWork, Mention, Reading
 
@@ -37,11 +36,6 @@ def cited_works(document: Document) -> list[CitedWork]:
     return works
 
 
-def joined(works: Sequence[CitedWork]) -> CitedWork:
-    """A list may name one paper twice."""
-    return replace(works[0], mentions=[mention for work in works for mention in work.mentions])
-
-
 def read(works: Sequence[CitedWork], models: Path | None, *, quick: bool = False) -> Sequence[Reading]:
     """The models are imported only when there is something to read. A `quick` reading needs no encoder."""
     if not works:
@@ -51,8 +45,13 @@ def read(works: Sequence[CitedWork], models: Path | None, *, quick: bool = False
     return read_citations(works, models, quick=quick)
 
 
-def as_properties(work: CitedWork, reading: Reading) -> dict[str, Any]:
-    """What a citation stores of a reading. The deciding sentence is the first."""
+def read_to_store(works: Sequence[CitedWork], models: str | None, *, quick: bool = False) -> list[Row]:
+    """`read`, with the folder of models and each reading as a citation stores them."""
+    return list(map(_as_properties, works, read(works, Path(models) if models else None, quick=quick)))
+
+
+def _as_properties(work: CitedWork, reading: Reading) -> Row:
+    """The deciding sentence is the first."""
     properties = {
         "citation_class": reading.citation_class,
         "local_factor": reading.local_factor,

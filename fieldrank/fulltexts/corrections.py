@@ -12,6 +12,9 @@ from fieldrank.etl.names import fold
 from fieldrank.files import replacing
 from fieldrank.models.phocus.bands import local_factor
 
+FOLDER = "corrected-classes"
+"""In the home, since `fieldrank citations` uses no database."""
+
 
 class Correction(msgspec.Struct):
     citation_class: int
@@ -45,9 +48,13 @@ def corrected(reading: dict[str, Any], correction: Correction) -> dict[str, Any]
 def renewed(earlier: dict[str, Any], reading: dict[str, Any]) -> dict[str, Any]:
     """A citation's new reading, with the earlier one's origin and with any class that the user set."""
     reading = {name: earlier[name] for name in ("document", "entries", "models") if name in earlier} | reading
-    if not earlier.get("corrected"):
-        return reading
-    return corrected(reading, Correction(earlier["citation_class"], earlier.get("corrected_at", 0.0)))
+    return corrected(reading, correction) if (correction := correction_in(earlier)) else reading
+
+
+def correction_in(reading: dict[str, Any]) -> Correction | None:
+    if not reading.get("corrected"):
+        return None
+    return Correction(reading["citation_class"], reading.get("corrected_at", 0.0))
 
 
 def saved_corrections(home: Path, document: Document) -> Corrections:
@@ -73,4 +80,4 @@ def _file(home: Path, document: Document) -> Path:
     surnames = [fold(author.name or "").rpartition(" ")[2] for author in document.authors[:1]]
     words = [document.title, *surnames] if document.title else list(map(reference_name, document.references))
     digest = hashlib.sha256(fold(" ".join(words)).replace(" ", "").encode()).hexdigest()
-    return home / "corrected-classes" / f"{digest[:20]}.json"
+    return home / FOLDER / f"{digest[:20]}.json"

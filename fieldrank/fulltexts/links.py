@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from fieldrank.etl.fulltext.document import Reference
 from fieldrank.etl.works.matching import Match, best_match
 from fieldrank.etl.works.work import Work
-from fieldrank.fulltexts.corrections import Correction, corrected, latest, reference_name
+from fieldrank.fulltexts.corrections import Correction, corrected, correction_in, latest, reference_name
 from fieldrank.fulltexts.papers import Placement, place_texts
 from fieldrank.fulltexts.reader import Citation, Reader
 from fieldrank.fulltexts.records import Records, Resolved, gives_works, resolved
@@ -204,6 +204,5 @@ def _correction(texts: Sequence[StoredText], indices: Sequence[int], present: Ro
     known = latest(*(text.corrections for text in texts))
     names = (reference_name(texts[0].record.references[index]) for index in indices if known)
     made = [known[name] for name in names if name in known]
-    if present.get("corrected"):
-        made.append(Correction(present["citation_class"], present.get("corrected_at", 0.0)))
+    made += filter(None, [correction_in(present)])
     return max(made, key=lambda correction: correction.made_at, default=None)

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple, Self
 
-from fieldrank.fulltexts.cited_works import as_properties, cited_works, joined, read
-from fieldrank.fulltexts.store import StoredText, stored_document
+from fieldrank.fulltexts.cited_works import read_to_store
+from fieldrank.fulltexts.store import StoredText, StoredWorks
 from fieldrank.graphdb.connection import Graph, Row, batches
 from fieldrank.models.phocus.mentions import CitedWork
 from fieldrank.progress import step
@@ -30,7 +28,7 @@ class Reader:
     """Use it in a `with` block. It can read beside a load, which leaves a core idle."""
 
     def __init__(self, graph: Graph) -> None:
-        self._works = lru_cache(maxsize=256)(lambda digest: cited_works(stored_document(graph, digest)))
+        self._works = StoredWorks(graph)
         self._beside = ThreadPoolExecutor(1)
         self._begun: dict[Citation, Future[dict[Citation, Row]]] = {}
 
@@ -71,7 +69,7 @@ class Reader:
         return found
 
     def _cited(self, citations: Sequence[Citation]) -> list[CitedWork]:
-        return [joined([self._works(each.digest)[entry] for entry in each.entries]) for each in citations]
+        return [self._works.named_by(each.digest, each.entries) for each in citations]
 
 
 def _batches(citations: Iterable[Citation]) -> list[list[Citation]]:
@@ -83,6 +81,5 @@ def _batches(citations: Iterable[Citation]) -> list[list[Citation]]:
 
 
 def _read(citations: Sequence[Citation], works: Sequence[CitedWork]) -> dict[Citation, Row]:
-    models, quick = citations[0].models, citations[0].quick
-    made = read(works, Path(models) if models else None, quick=quick)
-    return dict(zip(citations, map(as_properties, works, made), strict=True))
+    made = read_to_store(works, citations[0].models, quick=citations[0].quick)
+    return dict(zip(citations, made, strict=True))

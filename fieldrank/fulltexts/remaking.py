@@ -1,6 +1,5 @@
 """Reads stored citations again when the models that read them have changed."""
 
-from functools import cache
 from pathlib import Path
 
 from fieldrank.graphdb import fulltexts, model_versions
@@ -25,7 +24,7 @@ def remake_readings(workspace: Workspace) -> None:
 
 def _remake(workspace: Workspace, models: str, version: str) -> None:
     # Every ranking asks, and these take longer to import than the question does.
-    from fieldrank.fulltexts.cited_works import as_properties, read
+    from fieldrank.fulltexts.cited_works import read_to_store
     from fieldrank.fulltexts.corrections import renewed
     from fieldrank.loading.revising import revise
 
@@ -40,28 +39,21 @@ def _remake(workspace: Workspace, models: str, version: str) -> None:
                 and (each.get("models", ""), each.get("model_version", "")) == (models, version)
             }
             works = _works(graph, old)
-            made = read(list(works.values()), Path(models) if models else None, quick=version.endswith(QUICK))
-            readings = {
-                pair: renewed(old[pair], as_properties(work, reading))
-                for (pair, work), reading in zip(works.items(), made, strict=True)
-            }
+            made = read_to_store(list(works.values()), models, quick=version.endswith(QUICK))
+            readings = {pair: renewed(old[pair], new) for pair, new in zip(works, made, strict=True)}
             revise(workspace, "fieldrank rank", readings=readings)
             bar.advance(len(keys))
 
 
 def _works(graph: Graph, readings: dict[tuple[str, str], Row]) -> dict[tuple[str, str], CitedWork]:
     """What each reading was made from: entries of a stored text, or else its own loose sentences."""
-    from fieldrank.fulltexts.cited_works import cited_works, joined
     from fieldrank.fulltexts.sentences import loose_works
-    from fieldrank.fulltexts.store import stored_document
+    from fieldrank.fulltexts.store import StoredWorks
 
-    @cache
-    def references(digest: str) -> list[CitedWork]:
-        return cited_works(stored_document(graph, digest))
-
+    stored = StoredWorks(graph)
     loose = {pair: each.get("sentences", []) for pair, each in readings.items() if "document" not in each}
     return loose_works(graph, loose) | {
-        pair: joined([references(each["document"])[entry] for entry in each["entries"]])
+        pair: stored.named_by(each["document"], each["entries"])
         for pair, each in readings.items()
         if "document" in each
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from fieldrank.fulltexts.cited_works import as_properties, author_overlap, read
+from fieldrank.fulltexts.cited_works import author_overlap, read_to_store
 from fieldrank.fulltexts.corrections import renewed
 from fieldrank.fulltexts.search import papers_by_key
 from fieldrank.graphdb.connection import Graph, batches
@@ -24,10 +24,8 @@ def read_sentences(workspace: Workspace) -> None:
             works = loose_works(
                 workspace.graph, {(row["citing"], row["cited"]): row["sentences"] for row in rows}
             )
-            readings = {
-                pair: renewed(earlier[pair], as_properties(work, reading))
-                for (pair, work), reading in zip(works.items(), read(list(works.values()), None), strict=True)
-            }
+            made = read_to_store(list(works.values()), None)
+            readings = {pair: renewed(earlier[pair], new) for pair, new in zip(works, made, strict=True)}
             revise(workspace, "fieldrank load", readings=readings)
             progress.advance(len(rows))
 

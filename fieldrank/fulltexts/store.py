@@ -2,16 +2,20 @@
 
 import hashlib
 import zlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 import xxhash
 
 from fieldrank.etl.fulltext.document import Document, Paragraph
+from fieldrank.fulltexts.cited_works import cited_works
 from fieldrank.fulltexts.corrections import Corrections, latest
 from fieldrank.graphdb import fulltexts
 from fieldrank.graphdb.connection import Graph, Row
+from fieldrank.models.phocus.mentions import CitedWork
 
 ADDED, FETCHED = "added", "fetched"
 
@@ -71,6 +75,18 @@ def stored_document(graph: Graph, digest: str) -> Document:
     document = _record(row["record"])
     document.paragraphs = msgspec.json.decode(zlib.decompress(row["paragraphs"]), type=list[Paragraph])
     return document
+
+
+class StoredWorks:
+    """The references of stored texts, as the models read them. The texts last used stay unpacked."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._of_text = lru_cache(maxsize=512)(lambda digest: cited_works(stored_document(graph, digest)))
+
+    def named_by(self, digest: str, entries: Sequence[int]) -> CitedWork:
+        """A list may name one paper twice."""
+        works = [self._of_text(digest)[entry] for entry in entries]
+        return replace(works[0], mentions=[mention for work in works for mention in work.mentions])
 
 
 def add_corrections(graph: Graph, digest: str, corrections: Corrections) -> None:
