@@ -51,7 +51,7 @@ class OpenTexts:
     def places(self, paper: Work) -> Iterator[Place]:
         """The better first. OpenAlex is asked, for free, only if the paper's own ids lead to no text."""
         yield from (Place("pmc", number) for number in _IN_PMC.findall(" ".join(paper.ids))[:1])
-        ids = dict(name.partition(":")[::2] for name in sorted({*paper.names, paper.key}))
+        ids = paper.ids_by_kind
         names = [prefix + ids[kind] for kind, prefix in _ASKED_AS.items() if kind in ids]
         for name in names[:1]:
             if (found := self.openalex.kept.get(name)) is None:

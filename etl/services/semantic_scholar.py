@@ -56,7 +56,7 @@ class Citers:
                 return
 
     def _names(self, paper: Work, may_ask: bool) -> Iterator[str]:
-        ids = dict(name.partition(":")[::2] for name in sorted({*paper.names, paper.key}))
+        ids = paper.ids_by_kind
         yield from (names := [f"{prefix}:{ids[kind]}" for kind, prefix in _ASKED_AS.items() if kind in ids])
         if paper.title and not names:
             page = self._answer("search/match", {"query": paper.title[:300], "fields": _FIELDS}, may_ask)

@@ -56,6 +56,11 @@ class Work:
         given = [*self.ids, f"doi:{self.doi}"] if self.doi else self.ids
         return frozenset(name.replace(ARXIV_DOI, "arxiv:") for name in given)
 
+    @property
+    def ids_by_kind(self) -> dict[str, str]:
+        """One id of each kind, such as `doi` or `pmid`, the key's among them."""
+        return dict(name.partition(":")[::2] for name in sorted({*self.names, self.key}))
+
     @cached_property
     def published_doi(self) -> str:
         return self.doi if self.doi and not _PREPRINT_DOI.match(f"doi:{self.doi}") else ""

@@ -17,7 +17,7 @@ from fieldrank.etl.records import UNLISTED_TYPES
 from fieldrank.models.corpus import UNKNOWN_YEAR, Ints
 from fieldrank.snapshot.cluster import Cluster
 from fieldrank.snapshot.reading import DELETED, keys_of
-from fieldrank.snapshot.store import ROW, Store, array_of, numbers_of, rows_of, whole
+from fieldrank.snapshot.store import Store, array_of, numbers_of, rows_of, stable_order, whole
 
 _GROUPS_AT_ONCE = 3
 _READ = ["id", "sequence", "title", "doi", "year", "type", "retracted", "fos", "venue", "venue_id"]
@@ -93,7 +93,7 @@ def _look_up(store: Store, bounds: Ints, partition: int) -> tuple[pa.Table, Ints
     citing, cited = citing[cited >= 0], cited[cited >= 0]
     store.write("references", partition, pa.table({"row": citing.astype(np.int32), "other": cited}))
     # In the order of a `Corpus`: by the citing work, and then by the cited one.
-    order = np.sort(citing << 32 | np.arange(len(citing))) & ROW
+    order = stable_order(citing)
     return reversed_links(partition, citing[order], cited[order])
 
 

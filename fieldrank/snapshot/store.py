@@ -37,9 +37,14 @@ def whole(column: pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
+def stable_order(rows: Ints) -> Ints:
+    """`np.argsort(rows, kind="stable")`, by the plain sort, which is quicker."""
+    return np.sort(rows.astype(np.int64) << 32 | np.arange(len(rows))) & ROW
+
+
 def lists_of(rows: Ints, size: int, **values: Any) -> pa.Table:
     """For each row of a partition, the lists of its values."""
-    order = np.sort(rows.astype(np.int64) << 32 | np.arange(len(rows))) & ROW
+    order = stable_order(rows)
     starts = np.append(0, np.cumsum(np.bincount(rows, minlength=size)))
     return pa.table({name: pa.ListArray.from_arrays(starts, each[order]) for name, each in values.items()})
 
