@@ -93,8 +93,8 @@ def _look_up(store: Store, bounds: Ints, partition: int) -> tuple[pa.Table, Ints
     citing, cited = citing[cited >= 0], cited[cited >= 0]
     store.write("references", partition, pa.table({"row": citing.astype(np.int32), "other": cited}))
     # In the order of a `Corpus`: by the citing work, and then by the cited one.
-    order = stable_order(citing)
-    return reversed_links(partition, citing[order], cited[order])
+    by_citing = stable_order(citing)
+    return reversed_links(partition, citing[by_citing], cited[by_citing])
 
 
 def reversed_links(partition: int, rows: Ints, others: Ints, **columns: pa.Array) -> tuple[pa.Table, Ints]:
