@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from fieldrank import lookup
 from fieldrank.errors import RequestError
 from fieldrank.etl.dumps.parquet import SLICE
-from fieldrank.etl.identity.known import BY_ID, id_of
 from fieldrank.etl.names import fold
 from fieldrank.etl.workers import cores, in_threads
 from fieldrank.fields import terms, texts
@@ -24,7 +24,6 @@ from fieldrank.wording import option_name
 
 MOST_WORKS = 5_000_000
 """What one database holds."""
-_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -53,28 +52,24 @@ def _rows_among(column: str, among: pa.Array, columns: Sequence[str], path: Path
 
 
 def organization_id(ranked: Ranked, text: str) -> str:
-    """Of the one that has this id or ROR address, else this name, else these words in its name."""
+    """Of the one that has this id or ROR address, or that this name would find in a database."""
     known = pa.concat_tables(
         ranked.parts("organizations", partial(pq.read_table, columns=["id", "name", "works"]))
     )
-    rows, words, other = known.to_pylist(), fold(text), fold(text) and BY_ID.get(id_of(text))
-    bare = text.strip().rstrip("/").rpartition("/")[2].rpartition(":")[2]
-    tests: list[Callable[[dict[str, Any]], Any]] = [
-        lambda row: row["id"].partition(":")[2] == bare,
-        lambda row: fold(row["name"]) == words,
-        lambda row: other and fold(row["name"]) == fold(other.name),
-        lambda row: words and set(words.split()) <= set(fold(row["name"]).split()),
+    everyone = [
+        lookup.Found("organization", at, row["id"], row["id"], row["name"], None, row["works"])
+        for at, row in enumerate(known.to_pylist())
     ]
-    found = next(filter(None, (list(filter(test, rows)) for test in tests)), [])
-    if not found:
-        raise RequestError(
-            f"No organization of {ranked.world.folder} has the id, or the words in its name, {text!r}."
-        )
-    if len(found) > 1:
-        found.sort(key=lambda row: (-row["works"], row["id"]))
-        lines = "".join("\n  {id}  {name} ({works:,} works)".format(**row) for row in found[:_LISTED])
-        raise RequestError(f"{text!r} could be several. Give one of these ids, or more of the name:{lines}")
-    return found[0]["id"]
+
+    def by_id(id: str) -> list[lookup.Found]:
+        bare = id.rstrip("/").rpartition("/")[2].rpartition(":")[2]
+        return [each for each in everyone if each.id.partition(":")[2] == bare]
+
+    def by_words(name: str) -> list[lookup.Found]:
+        words = set(fold(name).split())
+        return [each for each in everyone if words and words <= set(fold(each.name).split())]
+
+    return lookup.Organizations(by_id, by_words).find(text.strip()).id
 
 
 def chosen_works(
