@@ -12,6 +12,7 @@ from fieldrank.etl.names import fold
 from fieldrank.etl.openalex.pages import MOST_CITED_FIRST, Pages, Query, Work, any_of, credits, fits_filter
 from fieldrank.etl.records import MAX_ID_CHARACTERS
 from fieldrank.etl.works.titles import DISTINCTIVE_LETTERS, Likeness, likeness, title_key
+from fieldrank.etl.works.work import ARXIV_DOI
 
 PLACE, TITLE = "place", "title"
 TITLES_A_SEARCH = 5
@@ -48,7 +49,7 @@ def by_ids(ids: Iterable[str]) -> list[Clue]:
     """For those of the ids, each behind its kind, that OpenAlex knows works by."""
     clues = set()
     for id in ids:
-        kind, _, value = re.sub("^arxiv:", "doi:10.48550/arxiv.", id).partition(":")
+        kind, _, value = re.sub("^arxiv:", ARXIV_DOI, id).partition(":")
         if kind in _SHAPES and len(value) <= MAX_ID_CHARACTERS and re.fullmatch(_SHAPES[kind], value):
             clues.add(Clue(kind, value))
     return sorted(clues, key=lambda clue: (list(_FILTERS).index(clue.kind), clue.value))

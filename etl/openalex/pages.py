@@ -105,13 +105,13 @@ class Pages:
             if received >= wanted:
                 break
             place = {"cursor": str(page.cursor)} if "cursor" in place else {"page": str(len(places) + 1)}
-            if before_paying and not self._has(query, place):
+            if before_paying and self.kept.get(_page_key(query, place)) is None:
                 before_paying(received)
             page = self._page(query, place, received, promised)
             places.append(place)
         # A work that comes twice has moved between two pages, and has pushed another out of sight.
         if len(seen) < (1 - DRIFT) * wanted:
-            self.kept.forget(_key("works", _parameters(query, each)) for each in places)
+            self.kept.forget(_page_key(query, each) for each in places)
             raise InputError(
                 f"OpenAlex changed while its pages were read: they hold {len(seen):,} of the {wanted:,} "
                 "works. Try again."
@@ -166,12 +166,9 @@ class Pages:
     def _start(self, query: Query) -> Query:
         """A key that is set after a failure takes over the numbered pages that were fetched without one."""
         numbered = {"page": "1"}
-        begun = self.kept.get(_key("works", _parameters(query, numbered)))
+        begun = self.kept.get(_page_key(query, numbered))
         is_numbered = not self.api.has_key or (begun and Page(*begun).total <= NUMBERED_WORKS)
         return numbered if is_numbered else {"cursor": "*"}
-
-    def _has(self, query: Query, place: Query) -> bool:
-        return self.kept.get(_key("works", _parameters(query, place))) is not None
 
     def _page(self, query: Query, place: Query, before: int = 0, promised: int = 0) -> Page:
         read = partial(_whole_page, before=before, promised=promised, by_cursor="cursor" in place)
@@ -192,6 +189,10 @@ def _parameters(query: Query, place: Query) -> Query:
 
 def _key(path: str, parameters: Query) -> str:
     return f"{path}?{urlencode(parameters)}"
+
+
+def _page_key(query: Query, place: Query) -> str:
+    return _key("works", _parameters(query, place))
 
 
 def _whole_work(answer: Any) -> Work:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from fieldrank.etl.dumps.openalex import short_id
 from fieldrank.etl.fulltext.reading import MOST_TEXT_BYTES
 from fieldrank.etl.openalex.api import TEXT_CREDITS
-from fieldrank.etl.openalex.pages import Pages
+from fieldrank.etl.openalex.pages import Pages, id_of
 from fieldrank.etl.services.http import NotFoundError, Service, TooLongError
 from fieldrank.etl.works.work import Work
 
@@ -76,6 +75,6 @@ class OpenTexts:
 def _places(work: Any) -> list[tuple[str, str]]:
     pages = [(each or {}).get("landing_page_url") for each in work.get("locations") or ()]
     numbers = _IN_PMC.findall(f"{(work.get('ids') or {}).get('pmcid')} {pages}")
-    id = str(short_id(work["id"]))
+    id = id_of(work)
     has_tei = (work.get("has_content") or {}).get("grobid_xml") and re.fullmatch(r"W\d+", id)
     return [("pmc", number) for number in numbers[:1]] + [("openalex", id)] * bool(has_tei)
