@@ -16,7 +16,8 @@ from fieldrank.etl.identity.known import BY_ID
 from fieldrank.etl.identity.links import LINKS, Links
 from fieldrank.etl.identity.parting import link_organizations
 from fieldrank.etl.identity.profiles import Profile, first_said, stated_profiles, with_profiles
-from fieldrank.etl.identity.ror import Registry, read_ror
+from fieldrank.etl.identity.registry import Registry
+from fieldrank.etl.identity.ror import read_ror
 from fieldrank.etl.identity.source_ids import use_source_ids
 from fieldrank.etl.identity.spellings import join_spellings, read_spellings
 from fieldrank.etl.workers import cores, in_processes
