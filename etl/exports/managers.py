@@ -6,7 +6,17 @@ from fieldrank.etl.doi import normalize_doi
 from fieldrank.etl.exports import bibtex, mixed_references, people, scopus
 from fieldrank.etl.exports.references import References
 from fieldrank.etl.exports.tagged import Tags, every, first
-from fieldrank.etl.exports.values import identified, ids_in_note, items, other_ids, page_range, year_in
+from fieldrank.etl.exports.values import (
+    citations_in_note,
+    identified,
+    ids_in_note,
+    items,
+    keywords_in,
+    other_ids,
+    page_range,
+    whole_number,
+    year_in,
+)
 from fieldrank.etl.names import fold
 from fieldrank.etl.records import Affiliation, Author, Paper
 
@@ -21,7 +31,6 @@ _BIBTEX_TYPES = {
 }
 # Embase writes the authors before each address.
 _NAMED_ADDRESS = re.compile(r"\(([^()]+)\) (.+)")
-_CITED_BY = re.compile(r"(?:cited by|times cited[^:]*)\W+(\d+)", re.IGNORECASE)
 
 
 def from_ris(tags: Tags, references: References) -> Paper:
@@ -39,7 +48,7 @@ def from_ris(tags: Tags, references: References) -> Paper:
         abstract=first(tags, "AB", "N2"),
         keywords=items("\n".join(tags.get("KW", ())), "\n"),
         type=_ris_type(tags),
-        source_citations=_cited_by(notes),
+        source_citations=whole_number(citations_in_note(notes)),
         venue=first(tags, "JF", "T2", "JO", "JA", "J2", "C3")
         or (first(tags, "BT") if "TI" in tags else None),
         authors=_ris_authors(tags),
@@ -71,9 +80,9 @@ def from_bibtex(fields: bibtex.Fields, references: References) -> Paper:
         year=year_in(fields.get("year"), fields.get("date")),
         doi=normalize_doi(fields.get("doi")) or _linked_doi([fields.get("url", "")]),
         abstract=text("abstract"),
-        keywords=items(words := text("keywords", "keyword"), ";" if ";" in words else ","),
+        keywords=keywords_in(text("keywords", "keyword")),
         type=_BIBTEX_TYPES.get(fields["@"], fields["@"]),
-        source_citations=_cited_by(notes),
+        source_citations=whole_number(citations_in_note(notes)),
         venue=text("journal", "journaltitle", "booktitle"),
         authors=people.byline(
             people.author(bibtex.plain(name)) for name in bibtex.names(fields.get("author", ""))
@@ -119,7 +128,3 @@ def _linked_doi(links: list[str]) -> str | None:
     """A publisher's own address may go on after the DOI, so only a resolver's counts."""
     resolved = (link for link in links if re.match(r"(?:https? )?(?:dx )?doi |10 \d{4}", fold(link[:30])))
     return next(filter(None, map(normalize_doi, resolved)), None)
-
-
-def _cited_by(notes: str) -> int | None:
-    return int(found[1][:9]) if (found := _CITED_BY.search(notes)) else None

@@ -8,6 +8,7 @@ from fieldrank.etl.exports import bibtex, entries, people, scopus_references, ta
 from fieldrank.etl.exports.references import References
 from fieldrank.etl.exports.tables import Row, Table, cell
 from fieldrank.etl.exports.values import (
+    citations_in_note,
     document_type,
     identified,
     items,
@@ -46,7 +47,6 @@ _RIS_COLUMNS = {
     **{"AB": "abstract", "M3": "documenttype", "C2": "pubmedid"},
 }
 _EID = re.compile(r"2-s2\.0-[\w.-]+")
-_CITED_BY = re.compile(r"cited by\W*(\d+)", re.IGNORECASE)
 _FULL_NAME = re.compile(r"(.*?)(?: \((\d+)\))?")
 _NO_ABSTRACT = "[No abstract available]"
 
@@ -85,8 +85,7 @@ def from_bibtex(fields: bibtex.Fields, references: References) -> Paper:
         column: bibtex.unescaped(fields[name]) for name, column in _BIBTEX_COLUMNS.items() if name in fields
     }
     row["authors"] = "; ".join(bibtex.names(fields.get("author", "")))
-    if cited := _CITED_BY.search(fields.get("note", "")):
-        row["citedby"] = cited[1]
+    row["citedby"] = citations_in_note(fields.get("note", ""))
     return from_row(row, references)
 
 
@@ -95,8 +94,7 @@ def from_ris(tags: tagged.Tags, references: References) -> Paper:
     for tag, column in (("AU", "authors"), ("AD", "affiliations"), ("KW", "authorkeywords")):
         row[column] = "; ".join(tagged.every(tags, tag))
     row["references"] = in_notes(tags)
-    if cited := _CITED_BY.search(" ".join(tagged.every(tags, "N1")).partition("References: ")[0]):
-        row["citedby"] = cited[1]
+    row["citedby"] = citations_in_note(" ".join(tagged.every(tags, "N1")).partition("References: ")[0])
     return from_row(row, references)
 
 

@@ -11,6 +11,7 @@ from fieldrank.etl.exports.values import (
     document_type,
     identified,
     items,
+    keywords_in,
     other_ids,
     page_range,
     plain_number,
@@ -86,7 +87,6 @@ def read(batch: entries.Batch, source: str) -> Iterator[entries.Exported]:
 
 def _paper(source: str, row: Row) -> Paper:
     kind, retracted = document_type(items(cell(row, "documenttype", "type", "publicationtype", "itemtype")))
-    keywords = cell(row, *_KEYWORDS)
     paper = Paper(
         source,
         "",
@@ -94,7 +94,7 @@ def _paper(source: str, row: Row) -> Paper:
         year=year_in(*map(row.get, _YEAR)),
         doi=cell(row, *_DOI),
         abstract=cell(row, "abstract", "abstractnote", "summary"),
-        keywords=items(keywords, ";" if ";" in keywords else ","),
+        keywords=keywords_in(cell(row, *_KEYWORDS)),
         type=kind,
         retracted=retracted,
         source_citations=whole_number(cell(row, *_CITATIONS)),

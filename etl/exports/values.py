@@ -22,6 +22,7 @@ _ARXIV = re.compile(
     r"(\d\d[01]\d\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})",
     re.IGNORECASE,
 )
+_CITED_BY = re.compile(r"(?:cited by\W*|times cited[^:]*\W+)(\d+)", re.IGNORECASE)
 _TELLING_TITLE = 25
 _STAGES = ("early access", "retracted publication", "withdrawn publication", "retracted")
 
@@ -64,6 +65,11 @@ def items(text: str | None, separator: str = ";") -> list[str]:
     return [item for each in text.split(separator) if (item := each.strip())] if text else []
 
 
+def keywords_in(text: str) -> list[str]:
+    """Commas part them only where no semicolon does."""
+    return items(text, ";" if ";" in text else ",")
+
+
 def quoted_items(text: str) -> list[str]:
     """The items of a list as Python or JSON writes it."""
     found = re.findall(r"""'([^']*)'|"([^"]*)\"""", text) if re.match(r"\[['\"]", text) else []
@@ -81,6 +87,11 @@ def other_ids(pmid: str | None = None, pmcid: str | None = None, text: str = "")
 def ids_in_note(note: str) -> dict[str, str]:
     """Reference managers keep ids for which they have no field in a note: `PMID: 123`."""
     return {kind.lower(): id for kind, id in re.findall(r"\b(DOI|PMID|PMCID): ?(\S+)", note)}
+
+
+def citations_in_note(note: str) -> str:
+    """RIS and BibTeX have no field for the count of citations: `Cited By: 12`, or `Times Cited: 12`."""
+    return found[1] if (found := _CITED_BY.search(note)) else ""
 
 
 def document_type(labels: Iterable[str]) -> tuple[str | None, bool | None]:

@@ -8,6 +8,7 @@ from fieldrank.etl.exports.entries import head_text
 from fieldrank.etl.exports.references import References
 from fieldrank.etl.exports.tables import Row, Table, cell
 from fieldrank.etl.exports.values import (
+    citations_in_note,
     document_type,
     identified,
     items,
@@ -119,8 +120,7 @@ def from_ris(tags: tagged.Tags, references: References) -> Paper:
         tag: "; ".join(tagged.every(tags, name)) for name, tag in (("AU", "au"), ("KW", "de"), ("AD", "c1"))
     }
     row["dt"] = _RIS_TYPES.get(tagged.first(tags, "TY"), "")
-    if cited := re.search(r"Times Cited[^:]*:\s*(\d+)", " ".join(tagged.every(tags, "N1"))):
-        row["tc"] = cited[1]
+    row["tc"] = citations_in_note(" ".join(tagged.every(tags, "N1")))
     return from_row(row, references)
 
 
