@@ -1,6 +1,7 @@
-"""Times `fieldrank load` on a generated dump, stage by stage, beside a competent loader.
+"""Times `fieldrank load` on a large dump, stage by stage, beside a competent loader.
 
-    python -m benchmarks.loading --papers 1000000 --peer
+    python -m benchmarks.loading --copies 97 --peer
+    python -m benchmarks.loading --papers 1000000 --keep home
 
 Each side starts from an empty home, and its time includes the start of its server.
 """
@@ -18,7 +19,9 @@ from pathlib import Path
 import click
 import psutil
 
+from benchmarks.copies import CHI_PAPERS, copy_chi
 from benchmarks.generate import generate
+from benchmarks.inputs import temporary_database
 from benchmarks.peer_loader import peer_load
 from fieldrank.cli.output import show
 from fieldrank.graphdb import distribution
@@ -26,7 +29,6 @@ from fieldrank.table import Table
 from fieldrank.workspace import Workspace
 
 _STAGE = re.compile(r"(.+) \.\.\.$")
-_LATER_PAPERS = 100
 
 
 def timed_load(home: Path, dump: Path) -> list[dict[str, object]]:
@@ -84,57 +86,40 @@ def _watch(pid: int, home: Path) -> Iterator[list[tuple[float, float, float]]]:
         watcher.join()
 
 
-def _timed_peer(home: Path, dump: Path, papers: int, sample: int) -> float:
-    """The start of the server counts once, and only the loading is scaled from the sample to the whole."""
-    with Workspace(home) as workspace:
-        server = workspace.managed_server()
-        try:
-            began = time.perf_counter()
-            address = server.start()
-            started = time.perf_counter()
-            peer_load(address, dump, limit=sample)
-            return started - began + (time.perf_counter() - started) * papers / sample
-        finally:
-            server.stop()
+def _timed_peer(dump: Path) -> float:
+    with temporary_database() as workspace:
+        began = time.perf_counter()
+        peer_load(workspace.managed_server().start(), dump)
+        return time.perf_counter() - began
 
 
 @click.command(help=__doc__)
-@click.option("--papers", type=click.IntRange(min=1), required=True)
+@click.option("--papers", type=click.IntRange(min=1), help="Generate this many papers.")
+@click.option("--copies", type=click.IntRange(1, 4096), help="Or take this many altered copies of CHI.")
 @click.option("--peer", is_flag=True, help="Also time ijson with constraints and batched UNWIND MERGE.")
-@click.option(
-    "--peer-sample", type=click.IntRange(min=1), help="Give the peer only this many, and scale its time."
-)
-@click.option("--later", is_flag=True, help=f"Also time a later load of {_LATER_PAPERS} more papers.")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder in which to keep the database.")
-def main(papers: int, peer: bool, peer_sample: int | None, later: bool, keep: Path | None) -> None:
-    with tempfile.TemporaryDirectory(prefix="fieldrank-loading-") as name:
-        folder = Path(name)
-        workspace = Workspace(keep or folder / "home")
-        server = workspace.managed_server()
-        if not server.is_new:
-            raise click.ClickException(f"{keep} already holds a database.")
-        workspace.home.mkdir(parents=True, exist_ok=True)
-        distribution.install(workspace.cache)
-        dump = folder / "dump.json"
-        generate(papers, dump)
-        try:
+def main(papers: int | None, copies: int | None, peer: bool, keep: Path | None) -> None:
+    if keep and keep.exists():
+        raise click.ClickException(f"{keep} exists already.")
+    with tempfile.TemporaryDirectory(prefix="fieldrank-loading-") as folder:
+        dump = Path(folder, "dump.json")
+        if papers and not copies:
+            generate(papers, dump)
+        elif copies and not papers:
+            copy_chi(copies, dump)
+            papers = copies * CHI_PAPERS
+        else:
+            raise click.UsageError("Give either --papers or --copies.")
+        with temporary_database(keep) as workspace:
+            workspace.home.mkdir(parents=True, exist_ok=True)
+            distribution.install(workspace.cache)
             rows = timed_load(workspace.home, dump)
-            notes = [
-                f"{papers:,} papers in {dump.stat().st_size / 1e9:.2f} GB, on {psutil.cpu_count()} cores."
-            ]
-            show([Table("First load", rows, notes)], "table")
-            if later:
-                generate(_LATER_PAPERS, folder / "later.json", seed=1)
-                show([Table("Later load", timed_load(workspace.home, folder / "later.json"))], "table")
-        finally:
-            server.stop()
+        note = f"{papers:,} papers in {dump.stat().st_size / 1e9:.2f} GB, on {psutil.cpu_count()} cores."
+        show([Table("First load", rows, [note])], "table")
         if peer:
-            sample = min(peer_sample or papers, papers)
-            seconds = _timed_peer(folder / "peer", dump, papers, sample)
-            scaled = f", scaled from its first {sample:,} papers" if sample < papers else ""
-            click.echo(
-                f"The peer takes {seconds:,.0f} s{scaled}: {seconds / rows[-1]['seconds']:.1f} times as long."
-            )
+            seconds = _timed_peer(dump)
+            ratio = seconds / rows[-1]["seconds"]
+            click.echo(f"The peer takes {seconds:,.0f} s: {ratio:.1f} times as long.")
 
 
 if __name__ == "__main__":

@@ -32,8 +32,8 @@ _QUERY = """
 """
 
 
-def peer_load(address: Address, dump: Path, limit: int | None = None) -> None:
-    """Loads the first `limit` papers of a plain dump into an empty database."""
+def peer_load(address: Address, dump: Path) -> None:
+    """Loads a plain dump into an empty database."""
     with (
         neo4j.GraphDatabase.driver(address.uri, auth=(address.username, address.password)) as driver,
         dump.open("rb") as file,
@@ -42,7 +42,7 @@ def peer_load(address: Address, dump: Path, limit: int | None = None) -> None:
             constraint = f"CREATE CONSTRAINT IF NOT EXISTS FOR (n:{label}) REQUIRE n.{key} IS UNIQUE"
             driver.execute_query(constraint, database_=address.database)
         records = ijson.items(ijson.from_iter(_plain_json(file)), "item", use_float=True)
-        rows = (_row(record) for record in islice(records, limit) if record.get("_id"))
+        rows = (_row(record) for record in records if record.get("_id"))
         while batch := list(islice(rows, BATCH)):
             driver.execute_query(_QUERY, rows=batch, database_=address.database)
 

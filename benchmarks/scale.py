@@ -13,8 +13,7 @@ from pathlib import Path
 import click
 
 from benchmarks.generate import FIELD_KEYWORD
-from benchmarks.inputs import CITATION_METHODS
-from benchmarks.speed.commands import fieldrank, subjects
+from benchmarks.inputs import CITATION_METHODS, fieldrank, subjects
 from fieldrank import cypher
 from fieldrank.answers import queries
 from fieldrank.ranking import scores

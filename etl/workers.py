@@ -13,6 +13,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from itertools import starmap
 from typing import Any, TypeVar
 
 from fieldrank.etl.errors import InputError
@@ -59,6 +60,13 @@ def in_processes(
         raise InputError("A reading process ended unexpectedly. The machine may be out of memory.") from error
     finally:
         processes.shutdown(kill_workers=True)
+
+
+def on_all_cores(
+    function: Callable[..., T], calls: Iterable[tuple[Any, ...]], *, is_large: bool
+) -> Iterator[T]:
+    """`in_processes`, or in this process where the work would not repay starting others."""
+    return in_processes(function, calls, cores()) if is_large and cores() > 1 else starmap(function, calls)
 
 
 def _results(

@@ -1,6 +1,7 @@
 """The Java processes of one Neo4j folder: how they are started, recognized and ended."""
 
 import os
+import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ _JAVA_OPTIONS = [
     # The jars match their checksums, and verifying their classes again slows every start.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
+    # A third of a new server's CPU time goes to Java's compiler. Less inlining halves that.
+    *("-XX:MaxInlineLevel=5", "-XX:InlineSmallCode=800", "-XX:FreqInlineSize=120"),
+    *["-XX:+UseTransparentHugePages"] * (sys.platform == "linux"),
 ]
 
 

@@ -66,7 +66,6 @@ class _Citation(msgspec.Struct, gc=False):
     citingcorpusid: str | int | None = None
     citedcorpusid: str | int | None = None
     contexts: list[str] | None = None
-    updated: str | None = None
 
 
 def is_paper(record: dict[str, Any]) -> bool:

@@ -7,7 +7,7 @@ pairs, so a later change compares only the tangles that it reaches.
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby, starmap
+from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
@@ -18,7 +18,7 @@ from fieldrank.etl.identity.corrections import Corrections
 from fieldrank.etl.resolve.candidates import find_candidates
 from fieldrank.etl.resolve.database import components, count, table_of, view_now
 from fieldrank.etl.resolve.inputs import INTERMEDIATES
-from fieldrank.etl.workers import cores, in_processes
+from fieldrank.etl.workers import on_all_cores
 from fieldrank.etl.works.correcting import corrected
 from fieldrank.etl.works.grouping import Member, Shelf, group
 from fieldrank.etl.works.work import Work
@@ -86,8 +86,7 @@ def _judge(tables: DuckDBPyConnection) -> pa.Table:
         (tables.sql(f"FROM compared_works WHERE slice = {at} ORDER BY tangle").to_arrow_table(),)
         for at in range(slices)
     )
-    is_large = size > _MANY_RECORDS and cores() > 1
-    parts = list(in_processes(_verdicts, calls, cores()) if is_large else starmap(_verdicts, calls))
+    parts = list(on_all_cores(_verdicts, calls, is_large=size > _MANY_RECORDS))
     tables.execute("DROP TABLE IF EXISTS compared_works")
     return pa.concat_tables([layout.empty_table(), *parts])
 

@@ -1,12 +1,10 @@
 """How each name of the corpus may be read. Only the names that are new to it are read."""
 
-from itertools import starmap
-
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from fieldrank.etl.people.spellings import FAMILIES, group_name, readings, stem_of
-from fieldrank.etl.workers import cores, in_processes
+from fieldrank.etl.workers import on_all_cores
 
 _NAMES_AT_ONCE = 50_000
 _READ = pa.schema(
@@ -23,8 +21,7 @@ def read_names(tables: DuckDBPyConnection) -> None:
         FROM fresh ANTI JOIN (FROM old_spellings SEMI JOIN fresh USING (naming)) USING (naming)
     """).to_arrow_table()
     calls = [(part.to_pydict(),) for part in names.combine_chunks().to_batches(_NAMES_AT_ONCE)]
-    is_large = len(calls) > 4 and cores() > 1
-    parts = in_processes(_read, calls, cores()) if is_large else starmap(_read, calls)
+    parts = on_all_cores(_read, calls, is_large=len(calls) > 4)
     tables.register("read_names", pa.concat_tables([_READ.empty_table(), *parts]))
     tables.execute("""
         CREATE TABLE new_spellings AS

@@ -18,7 +18,7 @@ from fieldrank.models.cohorts import percentiles, present, settled, too_recent
 from fieldrank.models.corpus import Floats
 from fieldrank.models.indicators import author_indices
 from fieldrank.progress import step
-from fieldrank.ranking import census, score_files
+from fieldrank.ranking import census, score_files, yearly
 from fieldrank.ranking.methods import DEFAULT_METHOD, LARGE_CORPUS, METHODS, WORDS_UP_TO, Scored
 from fieldrank.ranking.scope import CREDITED, Scope
 
@@ -56,6 +56,8 @@ class Storer:
         ):
             for kind, own in columns.items():
                 writeback.write_properties(graph, nodes[kind], own, progress.advance)
+            if not scope.field:
+                yearly.store(scope, {name: columns["papers"][name] for name in names})
         self._has_indices = True
         for ranking in [] if scope.field else made:
             for name in {ranking.property, f"{ranking.property}_error"} & columns["papers"].keys():
@@ -84,7 +86,8 @@ class Storer:
         columns["papers"] |= own
         for kind in CREDITED:
             columns[kind][name] = settled(scope.credit(kind).shares @ (scores * scope.listed))
-        return [*own, *(property_name(scope.field, index) for index in _INDICES)]
+        sums = [] if scope.field else [yearly.property_of(name)]
+        return [*own, *sums, *(property_name(scope.field, index) for index in _INDICES)]
 
     def _record(self, name: str, result: Scored, written: list[str]) -> Ranking:
         scope, method = self.scope, METHODS[name]
