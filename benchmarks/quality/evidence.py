@@ -6,13 +6,13 @@ over that share with all the evidence.
 """
 
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.inputs import temporary_database
 from fieldrank.cli.output import show
 from fieldrank.fulltexts.adding import add_fulltexts
 from fieldrank.graphdb import fulltexts
@@ -23,7 +23,6 @@ from fieldrank.models.phocus.levelling import levelled, unread_levels
 from fieldrank.models.phocus.propagation import propagate
 from fieldrank.ranking.scope import Scope
 from fieldrank.table import Table
-from fieldrank.workspace import Workspace
 
 Removal = Callable[[Corpus, np.random.Generator], tuple[Mask, Mask]]
 """Gives the citations that stay read, and the papers that this favours."""
@@ -87,18 +86,12 @@ def gains(whole: Corpus, unread: Floats, removal: Removal, trials: int = 50) -> 
 
 def corpora(data: Path) -> Iterator[tuple[str, Corpus, Floats]]:
     """The citations as they are read, and the factors that they have without their sentences."""
-    with tempfile.TemporaryDirectory() as home, Workspace(Path(home)) as workspace:
-        try:
-            add_fulltexts(workspace, [data / "fulltext/elife"])
-            scope = Scope(workspace)
-            whole, keys = scope.corpus, scope.read(PAPER, ["key"])["key"].to_pylist()
-            revise(
-                workspace, "a benchmark", readings=dict.fromkeys(fulltexts.readings(workspace.graph, keys))
-            )
-            unread = Scope(workspace).corpus.local_factors
-        finally:
-            workspace.disconnect()
-            workspace.managed_server().stop()
+    with temporary_database() as workspace:
+        add_fulltexts(workspace, [data / "fulltext/elife"])
+        scope = Scope(workspace)
+        whole, keys = scope.corpus, scope.read(PAPER, ["key"])["key"].to_pylist()
+        revise(workspace, "a benchmark", readings=dict.fromkeys(fulltexts.readings(workspace.graph, keys)))
+        unread = Scope(workspace).corpus.local_factors
     yield "all references", whole, unread
     # A field's own papers are cited again and again, which most references are not.
     inside = (whole.received() > 1)[whole.cited]

@@ -4,7 +4,6 @@ Run `python -m benchmarks.quality.rankings DATA`. It uses temporary databases of
 """
 
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.inputs import temporary_database
 from fieldrank import fields
 from fieldrank.cli.output import show
 from fieldrank.evaluation.backtest import backtest
@@ -115,15 +115,9 @@ def mean_of(title: str, tables: Sequence[Table]) -> Table:
 
 @contextmanager
 def loaded(dump: Path) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory() as home, Workspace(Path(home)) as workspace:
-        if workspace.server is None:
-            sys.exit("Unset NEO4J_URI: this benchmark loads only into databases of its own.")
-        try:
-            load(workspace, [dump])
-            yield workspace
-        finally:
-            workspace.disconnect()
-            workspace.server.stop()
+    with temporary_database() as workspace:
+        load(workspace, [dump])
+        yield workspace
 
 
 def tables(data: Path) -> Iterator[Table]:
