@@ -1,7 +1,7 @@
 """The manual matches the product, and its commands run.
 
 An `sh` or `python` block runs on the demo's corpus. A `text` block, and an example in a command's help,
-gets stand-ins for a user's files.
+gets stand-ins for a user's files. Blocks of any other language, such as `output`, are not run.
 """
 
 import json
@@ -37,10 +37,22 @@ PAPERS = [
         ("e", "Virtual reality", 2020, "CHI", "University of Utah"),
     ]
 ]
+OF_THE_TUTORIAL = {
+    "_id": "f",
+    "title": "Nested models",
+    "year": 2011,
+    "authors": [{"name": "Tamara Munzner", "org": "Georgia Institute of Technology"}],
+    "references": ["b"],
+}
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def sections(page):
+    titles = re.findall(r"^#+ (.+)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
 def commands(block):
@@ -83,8 +95,10 @@ def test_every_method_and_query_is_described():
 
 def test_every_page_is_listed_and_every_link_leads_somewhere():
     assert not [page for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()]
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text())]
-    assert not [link for page, link in links if not (page.parent / link).exists()]
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for file, section in re.findall(r"\]\(([^)#:]*)#?([\w-]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            assert target.exists() and (not section or section in sections(target)), (page, file, section)
 
 
 @pytest.fixture(scope="module")
@@ -104,8 +118,7 @@ def test_the_examples_run_on_the_demo(page, manual, cli_for, tmp_path, monkeypat
     for block in blocks(page, "sh"):
         for arguments in commands(block):
             run(cli_for(manual), arguments)
-    for block in blocks(page, "python"):
-        exec(block, {})
+    exec("".join(blocks(page, "python")), {})
 
 
 @pytest.fixture
@@ -137,7 +150,7 @@ def own_files(shared_data, tmp_path, monkeypatch):
         "corrections.csv": "kind,action,name,to\norganization,rename,Omega University,Omega\n",
         "ror-data.zip": "id,name,aliases\nhttps://ror.org/0a,Omega University,\n",
         "dblp.v13.json.gz": json.dumps(PAPERS),
-        "vis.v13.json.gz": json.dumps(PAPERS[:-1]),
+        "vis.v13.json.gz": json.dumps([*PAPERS[:-1], OF_THE_TUTORIAL]),
         "chi.v13.json.gz": json.dumps(PAPERS[-1:]),
     }.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
@@ -149,9 +162,8 @@ def test_the_examples_run_on_stand_ins_for_the_users_files(page, cli, own_files,
     cli("load", "dblp.v13.json.gz")
     for block in blocks(page, "text"):
         for arguments in commands(block):
-            # test_train.py runs this one, on a sample of the public sets.
             # test_snapshot.py runs those of its page, on one cluster for all its tests.
-            if "--data" not in arguments and page.stem != "snapshot":
+            if page.stem != "snapshot":
                 run(cli, arguments)
 
 

@@ -66,7 +66,7 @@ def _accept_home(command: click.Command) -> None:
             callback=_keep_home,
             expose_value=False,
             hidden=command is not cli,
-            help="The folder that holds the database. The default is FIELDRANK_HOME.",
+            help="The database's folder. Give each corpus its own. The default is FIELDRANK_HOME.",
         )
     )
     for subcommand in getattr(command, "commands", {}).values():
@@ -80,6 +80,7 @@ def cli() -> None:
 
     \b
     Example:
+      fieldrank run scopus.csv --method influence
       fieldrank demo
     """
 

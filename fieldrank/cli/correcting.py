@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Listing = Callable[["Workspace", int | None], Table]
 
-row_limit = limit_options(30, "Rows.", "Every row.")
+row_limit = limit_options(30)
 
 
 def show_joins(joins: Listing, doubles: Listing, limit: int | None, format: str) -> None:

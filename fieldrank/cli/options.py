@@ -41,7 +41,9 @@ class YearRange(click.ParamType):
         return years
 
 
-field_option = click.option("--field", metavar="NAME", help="A field. The default is the whole corpus.")
+field_option = click.option(
+    "--field", metavar="NAME", help="A field that you have created. The default is the whole corpus."
+)
 topic_option = click.option(
     "--topic", metavar="NAME", help="Only this topic's papers, by its id or words of its label."
 )
@@ -54,10 +56,15 @@ methods_option = click.option(
     type=METHOD,
     metavar="METHOD",
     multiple=True,
-    help=f"The default is all that suit the size: {', '.join(METHODS)}.",
+    help=f"A ranking method. The default is all of these that suit the size: {', '.join(METHODS)}.",
 )
 seed_option = click.option(
-    "--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True, help="Seeds what is random."
+    "--seed",
+    type=click.IntRange(0, 2**31 - 1),
+    metavar="N",
+    default=0,
+    show_default=True,
+    help="Seeds what is random.",
 )
 format_option = click.option(
     "--format", type=click.Choice(FORMATS), default="table", help="How to print the rows."
@@ -65,12 +72,20 @@ format_option = click.option(
 force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
 
 
-def limit_options(default: int, some: str, every: str) -> Callable[[Command], Command]:
+def limit_options(
+    default: int, some: str = "How many rows.", every: str = "Show every row."
+) -> Callable[[Command], Command]:
     """`-n` and `--all`, with these two helps. The command gets `limit`, which is None for all."""
 
     def decorate(command: Command) -> Command:
         @click.option(
-            "-n", "limit", type=click.IntRange(1, 10**9), default=default, show_default=True, help=some
+            "-n",
+            "limit",
+            type=click.IntRange(1, 10**9),
+            metavar="N",
+            default=default,
+            show_default=True,
+            help=some,
         )
         @click.option("--all", "everything", is_flag=True, help=every)
         @functools.wraps(command)
@@ -139,6 +154,7 @@ def takes_sources(command: Command) -> Command:
         click.option(
             "--openalex-limit",
             type=click.IntRange(1),
+            metavar="N",
             default=5000,
             show_default=True,
             help="The most works to fetch for the search.",
@@ -156,16 +172,34 @@ def field_rules(command: Command) -> Command:
     """The options that define a field, named as `fieldrank.fields.define` names them."""
     options = [
         click.option(
-            "--keyword", "keywords", multiple=True, metavar="TEXT", help="Papers with any such phrase."
+            "--keyword",
+            "keywords",
+            multiple=True,
+            metavar="TEXT",
+            help="Choose the papers that hold this phrase.",
         ),
-        click.option("--like", multiple=True, metavar="PAPER", help="An example, by id, DOI or title."),
         click.option(
-            "--venue", "venues", multiple=True, metavar="TEXT", help="Only venues with these words."
+            "--like", multiple=True, metavar="PAPER", help="Choose papers like this one, by id, DOI or title."
         ),
-        click.option("--years", type=YearRange(), help="Only papers of these years, as in 1990:2015."),
-        click.option("--exclude", multiple=True, metavar="TEXT", help="No paper with this phrase."),
         click.option(
-            "--exclude-paper", "exclude_papers", multiple=True, metavar="PAPER", help="By id, DOI or title."
+            "--venue",
+            "venues",
+            multiple=True,
+            metavar="TEXT",
+            help="Only papers whose venue has these words.",
+        ),
+        click.option(
+            "--years", type=YearRange(), help="Only papers of these years, as in 1990:2015 or 2010:."
+        ),
+        click.option(
+            "--exclude", multiple=True, metavar="TEXT", help="Leave out the papers with this phrase."
+        ),
+        click.option(
+            "--exclude-paper",
+            "exclude_papers",
+            multiple=True,
+            metavar="PAPER",
+            help="Leave out this paper, by id, DOI or title.",
         ),
         click.option("--exact", is_flag=True, help="Add no papers through citations and words."),
     ]

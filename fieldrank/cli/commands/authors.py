@@ -2,6 +2,7 @@
 
 import click
 
+from fieldrank.cli import startup
 from fieldrank.cli.correcting import add_corrections, row_limit, show_joins
 from fieldrank.cli.options import format_option, leaves_to_subcommand, prints_tables, workspace
 from fieldrank.table import Table
@@ -21,6 +22,7 @@ def authors(limit: int | None, format: str) -> None:
     """
     if leaves_to_subcommand():
         return
+    startup.import_driver_and_arrow()
     from fieldrank.answers.authors import doubles, joins
 
     show_joins(joins, doubles, limit, format)
@@ -36,6 +38,7 @@ def show(name: str) -> Table:
     Example:
       fieldrank authors show "Author Kappabeta"
     """
+    startup.import_driver_and_arrow()
     from fieldrank.answers.authors import signatures_of
 
     return signatures_of(workspace(), name)
@@ -51,6 +54,7 @@ def doubles(limit: int | None) -> Table:
     Example:
       fieldrank authors doubles --format csv
     """
+    startup.import_driver_and_arrow()
     from fieldrank.answers.authors import doubles
 
     return doubles(workspace(), limit)

@@ -12,12 +12,12 @@ from fieldrank.table import Table
 @click.command()
 @click.argument("author", required=False)
 @field_option
-@limit_options(10, "How many citers or groups.", "Every row.")
+@limit_options(10)
 @click.option("--group", type=click.IntRange(1), metavar="N", help="Show the citations behind this group.")
 @click.option("--years", type=YearRange(), help="Only the citations that papers of these years make.")
 @prints_tables
 def circles(author: str | None, **choices: Any) -> list[Table]:
-    """Show who an author's citations come from, or list groups that cite each other unusually much.
+    """Show who cites an author, or list groups that cite each other unusually.
 
     With an AUTHOR, by id, name or some of its words, each share stands beside its percentile among authors
     of like output and career age. Without one, it lists the groups. Neither is evidence of misconduct.

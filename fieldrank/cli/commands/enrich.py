@@ -8,7 +8,9 @@ from fieldrank.table import Table
 
 
 @click.command()
-@click.option("-n", "limit", type=click.IntRange(1), help="The most works to look up. The default is all.")
+@click.option(
+    "-n", "limit", type=click.IntRange(1), metavar="N", help="The most works to look up. The default is all."
+)
 @prints_tables
 def enrich(limit: int | None) -> Table:
     """Fetch missing reference lists, and the records of cited works, from OpenAlex.

@@ -48,11 +48,13 @@ def evaluate(context: click.Context) -> None:
 def _count(name: str, help: str) -> Any:
     rule = Design.__dataclass_fields__[name]
     allowed = click.IntRange(rule.metadata["limits"]["ge"], rule.metadata["limits"]["le"])
-    return click.option(f"--{name}", type=allowed, default=rule.default, show_default=True, help=help)
+    return click.option(
+        f"--{name}", type=allowed, metavar="N", default=rule.default, show_default=True, help=help
+    )
 
 
 def _methods(choice: click.Choice, default: Sequence[str]) -> Any:
-    help = f"The default is those of these that suit the size: {', '.join(default)}."
+    help = f"A method to judge. The default is all of these that suit the size: {', '.join(default)}."
     return click.option("--method", "methods", type=choice, metavar="METHOD", multiple=True, help=help)
 
 

@@ -14,7 +14,7 @@ from fieldrank.table import Table
 @field_option
 @by_option
 @click.option("--kind", type=click.Choice(["paper", "author", "organization"]), help="Look only among these.")
-@limit_options(10, "Parts to list.", "List every part.")
+@limit_options(10)
 @prints_tables
 def explain(**arguments: Any) -> list[Table]:
     """Show why a paper, an author or an organization ranks where it does.

@@ -33,6 +33,7 @@ from fieldrank.cli.options import (
     "-n",
     "limit",
     type=click.IntRange(1),
+    metavar="N",
     help="Only the leaders. The default is all, or 50 for BibTeX and RIS.",
 )
 @records_only_option

@@ -59,7 +59,7 @@ def list_() -> Table:
 
 @field.command()
 @click.argument("name")
-@limit_options(30, "The number of papers.", "Every paper.")
+@limit_options(30)
 @prints_tables
 def members(name: str, limit: int | None) -> Table:
     """List a field's papers, and why each belongs.

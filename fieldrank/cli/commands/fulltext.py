@@ -107,6 +107,7 @@ def add(paths: tuple[Path, ...], paper: str | None, models: Path | None) -> Tabl
     "-n",
     "limit",
     type=click.IntRange(1, 10**9),
+    metavar="N",
     default=100,
     show_default=True,
     help="The most papers to ask about, and the most texts to download.",
@@ -164,7 +165,7 @@ def correct(citing: str, cited: str, citation_class: int) -> Table:
 @fulltext.command()
 @click.argument("paper")
 def remove(paper: str) -> None:
-    """Take a paper's full text out of the graph, with the citations and the works that only it gave.
+    """Remove a paper's full text, and the citations and works that only it gave.
 
     \b
     Example:

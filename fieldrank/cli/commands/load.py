@@ -25,7 +25,7 @@ def load(
     accept_unfinished: bool,
     with_xpac: bool,
 ) -> Table:
-    """Load dumps, exports, papers in PDF or XML, or a list of retractions, or fetch from OpenAlex.
+    """Load exports, dumps, full texts or retractions, or fetch from OpenAlex.
 
     Formats are recognized by content. A file may be compressed, an archive or a folder. Each value of a
     later record replaces that of an earlier one with the same id. Loading a file again changes nothing, but

@@ -2,6 +2,7 @@
 
 import click
 
+from fieldrank.cli import startup
 from fieldrank.cli.correcting import add_corrections, row_limit, show_joins
 from fieldrank.cli.options import format_option, leaves_to_subcommand, prints_tables, workspace
 from fieldrank.table import Table
@@ -21,6 +22,7 @@ def papers(limit: int | None, format: str) -> None:
     """
     if leaves_to_subcommand():
         return
+    startup.import_driver_and_arrow()
     from fieldrank.answers.papers import doubles, joins
 
     show_joins(joins, doubles, limit, format)
@@ -36,6 +38,7 @@ def show(paper: str) -> Table:
     Example:
       fieldrank papers show "Volume rendering"
     """
+    startup.import_driver_and_arrow()
     from fieldrank.answers.papers import records_of
 
     return records_of(workspace(), paper)
@@ -51,6 +54,7 @@ def doubles(limit: int | None) -> Table:
     Example:
       fieldrank papers doubles --format csv
     """
+    startup.import_driver_and_arrow()
     from fieldrank.answers.papers import doubles
 
     return doubles(workspace(), limit)

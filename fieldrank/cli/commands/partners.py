@@ -20,7 +20,7 @@ from fieldrank.table import Table
 @click.command()
 @click.argument("organization")
 @field_option
-@limit_options(10, "How many of each.", "Every row.")
+@limit_options(10)
 @country_option
 @topic_option
 @click.option(

@@ -36,7 +36,7 @@ def report(path: Path | None, output: Path, **arguments: Any) -> None:
     Example:
       fieldrank report dean.html --organization "University of Kappa" --years 2010:
     """
-    startup.import_driver()
+    startup.import_driver_and_arrow()
     from fieldrank.report.report import report
 
     report(workspace(), path or output, **arguments)

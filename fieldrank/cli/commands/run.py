@@ -26,7 +26,13 @@ from fieldrank.cli.output import show
 @methods_option
 @seed_option
 @click.option(
-    "-n", "limit", type=click.IntRange(1, 10**9), default=10, show_default=True, help="Rows a table."
+    "-n",
+    "limit",
+    type=click.IntRange(1, 10**9),
+    metavar="N",
+    default=10,
+    show_default=True,
+    help="How many rows.",
 )
 @records_only_option
 @format_option

@@ -28,7 +28,9 @@ def snapshot() -> None:
     help="The folder for the tables. What an earlier run has finished there is kept.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler. The default is local workers.")
-@click.option("--workers", type=click.IntRange(1), help="Local workers. The default is one for each core.")
+@click.option(
+    "--workers", type=click.IntRange(1), metavar="N", help="Local workers. The default is one for each core."
+)
 @click.option("--memory", metavar="SIZE", help="Of each local worker, as in 4GB. The default is its share.")
 @click.option("--with-xpac", is_flag=True, help="Keep OpenAlex's thin records.")
 @seed_option

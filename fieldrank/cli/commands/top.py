@@ -29,7 +29,7 @@ from fieldrank.table import Table
     metavar="METHOD",
     help="The ranking. The default is influence. A snapshot's slice also has METHOD_worldwide.",
 )
-@limit_options(10, "How many.", "Every row.")
+@limit_options(10)
 @click.option("--organization", metavar="NAME", help="Only this organization's papers, or its people.")
 @click.option("--former", is_flag=True, help="Keep the people who have left the organization.")
 @country_option
@@ -37,7 +37,7 @@ from fieldrank.table import Table
     "--started-after", type=click.IntRange(1, 9999), metavar="YEAR", help="Only authors who began later."
 )
 @topic_option
-@click.option("--years", type=YearRange(), help="Only papers of these years, as in 2015:2020.")
+@click.option("--years", type=YearRange(), help="Only papers of these years, as in 1990:2015 or 2010:.")
 @click.option("--corpus-scores", is_flag=True, help="Order the field by the scores of the whole corpus.")
 @click.option(
     "--counting",
@@ -51,6 +51,8 @@ from fieldrank.table import Table
 @prints_tables
 def top(kind: str, **request: Any) -> Table:
     """Print the leading papers, authors, organizations, venues or countries.
+
+    It needs an earlier `rank` or `run`.
 
     \b
     Example:
