@@ -137,8 +137,9 @@ def _search(
 
     Of two that overlap, the better stays, and the other grows again without its members.
     """
-    together, given = wrote @ wrote.T, wrote @ links @ wrote.T
-    exchanged = given + given.T
+    # Turning a matrix round puts its rows in order sooner than sorting does, and ordered rows add faster.
+    together, got = (wrote @ wrote.T).T.tocsr(), (wrote @ links @ wrote.T).T.tocsr()
+    exchanged = got + got.T
     exchanged -= exchanged * together.sign()
     seeds = _seeds(exchanged, papers, made, received)
     climb, chosen, papers = compiled(_climb, 5000 * len(seeds)), [], papers.copy()
@@ -158,9 +159,9 @@ def _search(
 
 def _seeds(exchanged: sparse.csr_array, papers: Floats, made: Floats, received: Floats) -> Ints:
     """The pairs who exchange much, as both do with somebody else."""
-    exchanged = sparse.csr_array(exchanged * (exchanged > 2))
-    first, second = (pairs := exchanged.tocoo()).coords
-    excess = pairs.data - 1 - made[first] * received[second] - made[second] * received[first]
+    pairs = exchanged.tocoo()
+    first, second, counts = (each[pairs.data > 2] for each in (*pairs.coords, pairs.data))
+    excess = counts - 1 - made[first] * received[second] - made[second] * received[first]
     is_much = excess > SEED_RATE * np.sqrt(papers[first] * papers[second])
     much = sparse.csr_array((np.ones(is_much.sum()), (first[is_much], second[is_much])), exchanged.shape)
     return np.column_stack(sparse.triu(much * (much @ much)).coords)

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from fieldrank.fields import terms, texts
 from fieldrank.graphdb.export import Nodes
+from fieldrank.graphdb.schema import PAPER
 from fieldrank.loading.reading import CorpusReader
 
 _MOST = 3
@@ -19,7 +20,7 @@ def acronyms(corpus: CorpusReader, keywords: Sequence[str], matches: Nodes) -> l
     """Those that the matches put in brackets after a keyword, the commonest first, and its initials."""
     defining = rf"(?:{terms.pattern(keywords)}) ?\((?P<acronym>[A-Z][A-Za-z0-9]{{0,6}}[A-Z])s?\)"
     defined: Counter[str] = Counter()
-    for _, some in texts.parts(corpus, matches[:_SAMPLE]):
+    for some in map(texts.joined, corpus.parts(PAPER, texts.COLUMNS, matches[:_SAMPLE])):
         defined.update(pc.struct_field(pc.extract_regex(some, defining), "acronym").drop_null().to_pylist())
     words = [[word for word in terms.words(keyword) if word not in _SMALL_WORDS] for keyword in keywords]
     initials = ["".join(word[0] for word in each).upper() for each in words]

@@ -11,7 +11,7 @@ from fieldrank.errors import RequestError
 from fieldrank.fields import terms, texts
 from fieldrank.fields.founders import founders, most_founders
 from fieldrank.fields.texts import nodes_of
-from fieldrank.graphdb.export import Nodes
+from fieldrank.graphdb.export import Nodes, positions
 from fieldrank.graphdb.fields import Choice, Definition, Member
 from fieldrank.graphdb.schema import CITES, PAPER, PUBLISHED_IN, VENUE
 from fieldrank.loading.reading import CorpusReader
@@ -58,7 +58,7 @@ def _joining(
     seeds = np.union1d(matches, examples)
     links = corpus.read(CITES)
     citing, cited = links["node"].to_numpy(), links["other"].to_numpy()
-    others = _not_excluded(corpus, np.setdiff1d(allowed, seeds), definition)
+    others = _not_excluded(corpus, _without(allowed, seeds), definition)
     papers = corpus.read(PAPER, ["id", "source", "listed"], others)
     papers = papers.sort_by([("id", "ascending"), ("source", "ascending")])
     others = nodes_of(papers)
@@ -86,6 +86,11 @@ def _joining(
     joined |= {each.node: each for each in found[: most_founders(len(citers))]}
     classics = founders(citing, cited, grown, others[~is_record])
     return [*joined.values(), *classics], growth.suggestions
+
+
+def _without(nodes: Nodes, others: Nodes) -> Nodes:
+    """`np.setdiff1d` of distinct nodes, which would spend most of its time on making them distinct."""
+    return np.sort(nodes[positions(nodes, others) < 0])
 
 
 def _holding(corpus: CorpusReader, nodes: Nodes, wanted: Sequence[str]) -> Nodes:
@@ -118,8 +123,8 @@ def _venues(venues: pa.Table, name: str) -> Nodes:
 
 def _not_excluded(corpus: CorpusReader, nodes: Nodes, definition: Definition) -> Nodes:
     if definition.excluded_terms:
-        nodes = np.setdiff1d(nodes, _holding(corpus, nodes, definition.excluded_terms))
-    return np.setdiff1d(nodes, _looked_up(corpus, definition.excluded_papers))
+        nodes = _without(nodes, _holding(corpus, nodes, definition.excluded_terms))
+    return _without(nodes, _looked_up(corpus, definition.excluded_papers))
 
 
 def _limits(definition: Definition) -> str:

@@ -1,12 +1,13 @@
 """Which papers hold a pattern in their texts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fieldrank.etl.workers import cores, in_threads
 from fieldrank.graphdb.export import Nodes
 from fieldrank.graphdb.schema import PAPER
 from fieldrank.loading.reading import CorpusReader
@@ -19,16 +20,15 @@ def nodes_of(rows: pa.Table) -> Nodes:
     return rows["node"].to_numpy().astype(np.int64)
 
 
+def titles(papers: pa.Table) -> pa.ChunkedArray:
+    """Without the stand-ins of works that have none, which name a journal and no subject."""
+    return pc.if_else(papers["untitled"].fill_null(False), "", papers["title"])
+
+
 def joined(papers: pa.Table, names: Sequence[str] = ("keywords", "fos", "abstract")) -> pa.ChunkedArray:
-    """Each paper's title and these texts. A stand-in for a title names a journal, and no subject."""
-    titles = pc.if_else(papers["untitled"].fill_null(False), "", papers["title"])
+    """Each paper's title and these texts."""
     others = (papers[name] if name == "abstract" else pc.binary_join(papers[name], BREAK) for name in names)
-    return pc.binary_join_element_wise(titles, *others, BREAK, null_handling="replace")
-
-
-def parts(corpus: CorpusReader, nodes: Nodes) -> Iterator[tuple[pa.Table, pa.ChunkedArray]]:
-    """The papers and their whole texts, a part at a time."""
-    return ((part, joined(part)) for part in corpus.parts(PAPER, COLUMNS, nodes))
+    return pc.binary_join_element_wise(titles(papers), *others, BREAK, null_handling="replace")
 
 
 class Found(NamedTuple):
@@ -39,9 +39,12 @@ class Found(NamedTuple):
 
 def search(corpus: CorpusReader, nodes: Nodes, patterns: Sequence[str]) -> Found:
     """Reads the texts once, which takes longer than matching them."""
-    found = []
-    for part, texts in parts(corpus, nodes):
+
+    def matched(part: pa.Table) -> list[Nodes]:
+        texts = joined(part)
         masks = [*(pc.match_substring_regex(texts, each) for each in patterns), part["abstract"].is_null()]
-        found.append([nodes_of(part)[mask.to_numpy()] for mask in masks])
+        return [nodes_of(part)[mask.to_numpy()] for mask in masks]
+
+    found = in_threads(matched, zip(corpus.parts(PAPER, COLUMNS, nodes)), cores())
     *holders, without_abstract = map(np.concatenate, zip(*found, strict=True))
     return Found(holders, without_abstract)

@@ -55,10 +55,10 @@ def louvain(graph: sparse.csr_array, resolution: float, rng: np.random.Generator
 
 def _grouped(graph: sparse.csr_array, strengths: Floats, scale: float, rng: np.random.Generator) -> Ints:
     size, move = len(strengths), compiled(_move, _STEPS_PER_EDGE * graph.nnz)
-    edges = *sparse.safely_cast_index_arrays(graph), graph.data.astype(np.float32, copy=False)
+    edges = unsigned(graph)
 
     def moved(groups: Ints) -> Ints:
-        move(*edges, strengths, scale, rng.permutation(size), groups)
+        move(*edges, strengths, scale, rng.permutation(size).astype(np.uint32), groups.view(np.uint32))
         return numbered(groups)
 
     groups = moved(np.arange(size, dtype=np.int32))
@@ -100,6 +100,12 @@ def membership(groups: Ints) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(groups), np.float32), groups.astype(np.int32), rows))
 
 
+def unsigned(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Ints, Ints, Floats]:
+    """Its indices, starts and weights. Numba checks every signed index for a negative, which is slow."""
+    indices, starts = sparse.safely_cast_index_arrays(matrix)
+    return indices.view(np.uint32), starts.view(np.uint32), matrix.data.astype(np.float32, copy=False)
+
+
 def _between(graph: sparse.csr_array, groups: Ints) -> sparse.csr_array:
     """The graph whose nodes are the groups."""
     to_groups = sparse.csr_array(
@@ -116,17 +122,17 @@ def _move(
     totals, links = np.zeros(size), np.zeros(size, np.float32)
     for node in range(size):
         totals[groups[node]] += strengths[node]
-    is_waiting, touched = np.ones(size, np.bool_), np.empty(size + 1, np.int32)
+    is_waiting, touched = np.ones(size, np.bool_), np.empty(size + 1, np.uint32)
     head, waiting = 0, size
     while waiting:
         node = queue[head]
         head, waiting, is_waiting[node] = (head + 1) % size, waiting - 1, False
-        count, own = 0, groups[node]
+        count, own = np.uint64(0), groups[node]
         for edge in range(starts[node], starts[node + 1]):
             if others[edge] != node:
                 group = groups[others[edge]]
                 touched[count] = group
-                count += int(links[group] == 0)
+                count += np.uint64(links[group] == 0)
                 links[group] += weights[edge]
         totals[own] -= strengths[node]
         cost = scale * strengths[node]

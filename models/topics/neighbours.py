@@ -8,7 +8,7 @@ from scipy import sparse
 
 from fieldrank.models.compiling import compiled
 from fieldrank.models.corpus import Floats, Ints
-from fieldrank.models.topics.communities import THREADS
+from fieldrank.models.topics.communities import THREADS, unsigned
 
 STEPS = 1_000_000_000
 """The most products that one search may make."""
@@ -45,8 +45,7 @@ def nearest(rows: sparse.csr_array, k: int) -> sparse.csr_array:
         weights[np.argpartition(weights, -longest)[:-longest]] = 0
     columns.eliminate_zeros()
     found, products = np.zeros((size, k), np.int32), np.zeros((size, k), np.float32)
-    # One type of index means that the loop is compiled once.
-    by_row, by_column = ((*sparse.safely_cast_index_arrays(each), each.data) for each in (rows, columns))
+    by_row, by_column = unsigned(rows), unsigned(columns)
     search, ends = compiled(_search, steps), np.linspace(0, size, THREADS + 1).astype(int).tolist()
     with ThreadPoolExecutor(THREADS) as pool:
         list(pool.map(lambda part: search(*by_row, *by_column, *part, found, products), pairwise(ends)))
@@ -69,22 +68,24 @@ def _search(
     products: Floats,
 ) -> None:
     size, k = found.shape
-    sums, touched = np.zeros(size, np.float32), np.empty(size + 1, np.int32)
+    sums, touched = np.zeros(size, np.float32), np.empty(size + 1, np.uint32)
     for row in range(first, end):
-        count = 0
+        count, least = np.uint64(0), np.float32(0)
         for entry in range(starts[row], starts[row + 1]):
             weight = weights[entry]
             for place in range(list_starts[columns[entry]], list_starts[columns[entry] + 1]):
                 other = holders[place]
                 touched[count] = other
-                count += int(sums[other] == 0)
-                sums[other] += weight * held[place]
+                before = sums[other]
+                count += np.uint64(before == 0)
+                sums[other] = before + weight * held[place]
         sums[row] = 0
         for other in touched[:count]:
             product, sums[other] = sums[other], 0
-            if product > products[row, k - 1]:
+            if product > least:
                 place = k - 1
                 while place and products[row, place - 1] < product:
                     products[row, place], found[row, place] = products[row, place - 1], found[row, place - 1]
                     place -= 1
                 products[row, place], found[row, place] = product, other
+                least = products[row, k - 1]

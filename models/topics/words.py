@@ -1,7 +1,8 @@
 """The words of papers, as a sparse matrix."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -56,19 +57,35 @@ class Vocabulary:
         return number
 
 
-def word_counts(texts: Iterable[pa.Array]) -> sparse.csr_array:
-    """How often each text holds each word. The texts come in batches, of which there is at least one."""
+class _Spelled(NamedTuple):
+    spellings: list[str]
+    counts: sparse.csr_array
+    """A row for each text, and a column for each spelling."""
+
+
+def _spelled(texts: pa.Array) -> _Spelled:
+    # Splitting at spaces and cleaning only the distinct spellings is several times faster than a pattern.
+    lists = pc.ascii_split_whitespace(pc.replace_substring(texts, "-", " "))
+    found = lists.flatten().dictionary_encode()
+    starts = np.append(0, lists.value_lengths().fill_null(0).to_numpy().cumsum()).astype(np.int32)
+    places = np.ones(len(found), np.float32), found.indices.to_numpy(), starts
+    counts = sparse.csr_array(places, (len(texts), len(found.dictionary)))
+    return _Spelled(pc.utf8_lower(found.dictionary).to_pylist(), counts)
+
+
+def word_counts(
+    texts: Iterable[pa.Array], mapped: Callable[..., Iterable[_Spelled]] = map
+) -> sparse.csr_array:
+    """How often each text holds each word. The texts come in batches, of which there is at least one.
+
+    Most of the work is done through `mapped`, which may use threads.
+    """
     vocabulary, parts = Vocabulary(), []
-    for batch in texts:
-        # Splitting at spaces and cleaning only the distinct spellings is several times faster than a pattern.
-        lists = pc.ascii_split_whitespace(pc.replace_substring(pc.utf8_lower(batch), "-", " "))
-        spellings = lists.flatten().dictionary_encode()
-        words = np.array(vocabulary.numbers(spellings.dictionary.to_pylist()), np.int32)
-        words, rows = words[spellings.indices.to_numpy()], pc.list_parent_indices(lists).to_numpy()
-        kept = words >= 0
-        places = rows[kept].astype(np.int32), words[kept]
-        shape = len(batch), len(vocabulary)
-        parts.append(sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape))
+    for spellings, counts in mapped(_spelled, texts):
+        words = np.array(vocabulary.numbers(spellings), np.int32)
+        starts = np.append(0, np.cumsum(words >= 0)).astype(np.int32)
+        meanings = np.ones(starts[-1], np.float32), words[words >= 0], starts
+        parts.append(counts @ sparse.csr_array(meanings, (len(words), len(vocabulary))))
     for part in parts:
         part.resize(part.shape[0], len(vocabulary))
     counts = sparse.vstack(parts, "csr")
