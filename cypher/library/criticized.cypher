@@ -3,6 +3,7 @@
 // $records_only (flag) = false  Whether to leave out cited-only works
 // $at_least = 25  The least confidence to list, in percent
 // $limit = 10  How many rows
+// Note: The confidence is a model's, from 0 to 1, and a citation is listed from $at_least%. Read the sentence: only a negative citation lowers a score, and many of the others are no criticism.
 // The index on classes comes with the first full text. Until then there is nothing to look for.
 WITH COUNT { (:FieldrankDocument) } + COUNT { (:FieldrankCitation) } AS texts WHERE texts > 0
 MATCH (citing)-[citation:CITES WHERE citation.citation_class >= 0]->(paper)

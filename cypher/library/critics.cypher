@@ -2,6 +2,7 @@
 // $author (author)  An id, or a name that only one author has
 // $at_least = 25  The least confidence to list, in percent
 // $limit = 10  How many rows
+// Note: The confidence is a model's, from 0 to 1, and a citation is listed from $at_least%. Read the sentence: only a negative citation lowers a score, and many of the others are no criticism.
 MATCH (author:Author) WHERE author.id = $author OR author.key = $author OR author.name = $author
 WITH collect(author) AS found
 UNWIND [each IN found WHERE size(found) = 1 OR each.key = $author] AS author

@@ -15,6 +15,6 @@ CALL (ranking) {
     AND NOT ($records_only AND coalesce(paper.cited_only, false))
   RETURN paper, score ORDER BY score DESC, paper.id LIMIT toInteger($limit)
 }
-RETURN paper.id AS id, paper.year AS year, paper.title AS title, paper.doi AS doi, score,
+RETURN paper.id AS id, paper.year AS year, paper.caption AS author_year, paper.title AS title, paper.doi AS doi, score,
        coalesce(paper.cited_only, false) AS cited_only
 ORDER BY year, score DESC, id

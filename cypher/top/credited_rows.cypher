@@ -1,9 +1,10 @@
 // What a table shows of some authors, organizations or venues, with their papers in the field or the corpus.
 OPTIONAL MATCH (field:Field {name: $field})
 CALL (field) {
-  MATCH (field)<-[:IN_FIELD]-()-[:WROTE|AFFILIATED_WITH|PUBLISHED_IN]-(each)
+  MATCH (field)<-[:IN_FIELD]-(paper)-[:WROTE|AFFILIATED_WITH|PUBLISHED_IN]-(each)
   WHERE id(each) IN $nodes
-  WITH id(each) AS node, count(*) AS papers
+  WITH each, paper.listed AS listed
+  WITH id(each) AS node, sum(toInteger(listed)) AS papers
   RETURN collect([node, papers]) AS field_papers
 }
 RETURN field_papers, COLLECT {
@@ -11,7 +12,8 @@ RETURN field_papers, COLLECT {
   MATCH (each) WHERE id(each) = node
   OPTIONAL MATCH (latest:Organization {id: each.organization})
   RETURN {id: coalesce(each.id, each.key), name: each.name, h_index: each[$h_index],
-          papers: COUNT { (each)-[:WROTE|AFFILIATED_WITH|PUBLISHED_IN]-() },
+          // Leaving out the unlisted papers of a large organization or venue would take seconds.
+          papers: COUNT { (each)-[:WROTE]->(paper WHERE paper.listed) } + COUNT { (each)<-[:AFFILIATED_WITH|PUBLISHED_IN]-() },
           organization: latest.name, organization_id: latest.id, kind: each.kind,
           country: coalesce(each.country, latest.country),
           first_year: toIntegerOrNull(each.first_year), last_year: toIntegerOrNull(each.last_year)}

@@ -5,15 +5,19 @@ import numpy as np
 from fieldrank import lookup
 from fieldrank.answers.citation_groups import groups
 from fieldrank.answers.citers import (
-    CITING_YEARS_NOTE,
     MEASURES_NOTE,
     NO_VERDICT_NOTE,
     PERCENTILE_NOTE,
-    cell,
     citers_of,
 )
-from fieldrank.answers.compare import papers_that_count
-from fieldrank.answers.top import LEFT_OUT_NOTE
+from fieldrank.answers.columns import cell
+from fieldrank.answers.counting import (
+    CITING_YEARS_NOTE,
+    LEFT_OUT_NOTE,
+    has_no_paper,
+    papers_that_count,
+    years_notes,
+)
 from fieldrank.errors import RequestError
 from fieldrank.graphdb.export import positions
 from fieldrank.graphdb.schema import AUTHOR
@@ -51,7 +55,7 @@ def _of_author(
         citers = citers_of(scope, papers_that_count(scope, years, "count"))
         [author] = positions(np.array([found.node]), scope.author_nodes).tolist()
         if author < 0 or not citers.papers[author]:
-            raise RequestError(f"{found.name} has no paper that counts in {scope.field or 'the corpus'}.")
+            raise RequestError(has_no_paper(found.name, scope))
         standing, leading = citers.standing(author), citers.leading(author, limit)
         nodes = scope.author_nodes[[each.author for each in leading]]
         people = scope.reader.values(AUTHOR, ["id", "name"], nodes).to_pylist()
@@ -72,7 +76,7 @@ def _of_author(
         PERCENTILE_NOTE + _peers_in_words(citers, standing),
         NO_VERDICT_NOTE,
         f"{LEFT_OUT_NOTE} So are the citations that they make.",
-        *([CITING_YEARS_NOTE.format(*years)] if years else []),
+        *years_notes(years, CITING_YEARS_NOTE),
         *gaps.authors(counts, "so nobody is known behind their citations"),
         *gaps.affiliations(counts),
     ]

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from fieldrank.answers.citers import CITING_YEARS_NOTE, NO_VERDICT_NOTE
-from fieldrank.answers.compare import papers_that_count
-from fieldrank.answers.top import LEFT_OUT_NOTE
+from fieldrank.answers.citers import NO_VERDICT_NOTE
+from fieldrank.answers.counting import CITING_YEARS_NOTE, LEFT_OUT_NOTE, papers_that_count, years_notes
 from fieldrank.errors import RequestError
 from fieldrank.graphdb.schema import AUTHOR, PAPER
 from fieldrank.models.citation_groups import FEWEST_PAPERS, GROUP_RATE, Group, citation_groups, owners
@@ -50,7 +49,7 @@ def groups(
     next(iter(tables.values())).notes += [
         NO_VERDICT_NOTE,
         f"Self-citations do not count. {LEFT_OUT_NOTE}",
-        *([CITING_YEARS_NOTE.format(*years)] if years else []),
+        *years_notes(years, CITING_YEARS_NOTE),
         *gaps.authors(counts, "so they are in no group"),
         *gaps.references(counts),
     ]

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from fieldrank.answers.columns import cell
 from fieldrank.models.citers import FEWEST_CITATIONS, MEASURES, Citers
 from fieldrank.models.cohorts import FEWEST_PEERS
 from fieldrank.models.corpus import Mask
 from fieldrank.ranking.scope import Scope
 
-CITING_YEARS_NOTE = "Only the citations that papers of {} to {} make count."
 NO_VERDICT_NOTE = (
     "This describes a pattern, and is no evidence of misconduct. A small speciality, a school, or one person "
     "under two names can look the same."
@@ -50,7 +50,3 @@ def citers_of(scope: Scope, counted: Mask) -> Citers:
     placed = sparse.csr_array((ones, (own.paper[entries], places)), (len(scope.nodes), organizations))
     corpus = scope.crediting_corpus.with_bylines(scope.listed)
     return Citers(corpus, named, placed, counted)
-
-
-def cell(value: float) -> float | None:
-    return None if np.isnan(value) else float(value)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from fieldrank import lookup
 from fieldrank.answers import citers
-from fieldrank.answers.top import LEFT_OUT_NOTE, YEARS_NOTE
+from fieldrank.answers.counting import LEFT_OUT_NOTE, has_no_paper, papers_that_count, years_notes
 from fieldrank.errors import RequestError
 from fieldrank.graphdb.export import in_parallel, positions
 from fieldrank.loading.opening import loaded
@@ -144,7 +144,7 @@ def side_by_side(
         f"{command('topics', field=scope.field)} lists the topics, of which there "
         + (f"are {len(split.topics):,}." if split.topics[1:] else "is one."),
         *lacks(scope, split),
-        *([YEARS_NOTE.format(*years)] if years else []),
+        *years_notes(years),
         *["Negative scores count as 0 in mean_score."] * bool((scored.scores[judged] < 0).any()),
         *scored.notes,
         *_absent(found, shares, scope),
@@ -184,16 +184,6 @@ def lacks(scope: Scope, split: topics.Topics) -> list[str]:
     ]
 
 
-def papers_that_count(scope: Scope, years: tuple[int, int] | None, purpose: str) -> Mask:
-    """The listed papers of these years. There must be one for the `purpose`."""
-    published = scope.papers["year"].to_numpy()
-    counted = scope.listed & (years[0] <= published) & (published <= years[1]) if years else scope.listed
-    if not counted.any():
-        window = " of {} to {}".format(*years) if years else ""
-        raise RequestError(f"There is no paper{window} in {scope.field or 'the corpus'} to {purpose}.")
-    return counted
-
-
 def _organization_measures(
     shares: sparse.csr_array, judged: Mask, qualities: dict[str, Floats], seed: int
 ) -> dict[str, Any]:
@@ -224,7 +214,7 @@ def shares_of(credit: Credit, found: Sequence[lookup.Found], counted: Mask) -> s
 
 def _absent(found: Sequence[lookup.Found], shares: sparse.csr_array, scope: Scope) -> list[str]:
     return [
-        f"{each.name} has no paper that counts in {scope.field or 'the corpus'}."
+        has_no_paper(each.name, scope)
         for each, papers in zip(found, np.diff(shares.indptr), strict=True)
         if not papers
     ]

@@ -8,7 +8,7 @@ import numpy as np
 from fieldrank import lookup
 from fieldrank.answers import contributions, queries
 from fieldrank.answers.contributions import RULES
-from fieldrank.answers.top import LEFT_OUT_NOTE
+from fieldrank.answers.counting import LEFT_OUT_NOTE
 from fieldrank.errors import RequestError
 from fieldrank.graphdb import export, leaders
 from fieldrank.graphdb.connection import Graph, Row
@@ -54,7 +54,7 @@ def explain(
         tables = [_ranks(graph, found, list(scores.finished(workspace, field).values()), stored), parts]
         if f"{ranking.property}_embedding" in stored:
             tables.append(queries.run(workspace, "similar", {"paper": found.key}, field, ranking.method))
-    parts.title = f"What makes its {ranking.method} score of {stored[ranking.property]:.4g}"
+    parts.title = f"What makes the {ranking.method} score of {stored[ranking.property]:.4g}"
     parts.notes = list(dict.fromkeys(scores.notes(ranking) + parts.notes))
     return tables
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from fieldrank.answers.compare import papers_that_count
-from fieldrank.answers.top import LEFT_OUT_NOTE
+from fieldrank.answers.counting import LEFT_OUT_NOTE, papers_that_count, years_notes
 from fieldrank.graphdb import browser
+from fieldrank.graphdb.leaders import names_in
 from fieldrank.graphdb.locks import BusyError
 from fieldrank.graphdb.schema import AUTHOR, PAPER
 from fieldrank.models import main_path
@@ -92,7 +92,7 @@ def of_scope(scope: Scope, years: tuple[int, int] | None = None, limit: int | No
         *[f"The main path is abridged from {len(routes.main):,} papers. {whole}"] * (main != routes.main),
         *[f"These are the most cited of the {len(branches):,} papers that key routes add. {whole}"]
         * (roles["key route"] != branches),
-        *(["Only papers of {} to {} count.".format(*years)] if years else []),
+        *years_notes(years, "Only papers{} count."),
         *["A cited-only work has no references here, so it can only begin a chain."]
         * bool(counts["cited_only"]),
         *gaps.references(counts),
@@ -111,14 +111,15 @@ def _keep(scope: Scope, main: Ints) -> None:
 
 def _described(scope: Scope, papers: Ints) -> list[dict[str, object]]:
     rows = scope.reader.values(
-        PAPER, ["id", "source", "year", "title", "doi"], scope.nodes[papers]
+        PAPER, ["id", "source", "year", "title", "doi", "byline"], scope.nodes[papers]
     ).to_pylist()
     signed = papers[np.isin(papers, scope.authorship.paper)]
     first = scope.author_nodes[scope.authorship.author[np.searchsorted(scope.authorship.paper, signed)]]
     nodes, places = np.unique(first, return_inverse=True)
     names = scope.texts_of(AUTHOR, nodes, "name")
     by_paper = {paper: names[place] for paper, place in zip(signed.tolist(), places.tolist(), strict=True)}
-    return [
-        row | {"first_author": by_paper.get(paper), "cited_only": bool(scope.cited_only[paper])}
-        for paper, row in zip(papers.tolist(), rows, strict=True)
-    ]
+    for paper, row in zip(papers.tolist(), rows, strict=True):
+        # A cited-only work has no links to authors, so it gives those that it is cited with.
+        printed = next(iter(names_in(row.pop("byline"))), None)
+        row |= {"first_author": by_paper.get(paper, printed), "cited_only": bool(scope.cited_only[paper])}
+    return rows

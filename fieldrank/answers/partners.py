@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from fieldrank import lookup
-from fieldrank.answers.compare import papers_that_count
+from fieldrank.answers.columns import Columns, as_rows
+from fieldrank.answers.counting import LEFT_OUT_NOTE, of_years, papers_that_count
 from fieldrank.answers.eligible import of_country
-from fieldrank.answers.top import LEFT_OUT_NOTE
 from fieldrank.errors import RequestError
-from fieldrank.graphdb import leaders
-from fieldrank.graphdb.schema import AUTHOR, ORGANIZATION
+from fieldrank.graphdb.export import positions
+from fieldrank.graphdb.schema import AFFILIATED_WITH, AUTHOR, ORGANIZATION
 from fieldrank.loading.opening import loaded
 from fieldrank.models.corpus import UNKNOWN_YEAR, Floats, Ints, Mask
 from fieldrank.ranking import census, gaps, topics
@@ -23,7 +22,6 @@ from fieldrank.workspace import Workspace
 
 FEW_PAPERS = 5
 """An organization with this many papers keeps half its closeness, since so few say little of its subjects."""
-Columns = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)
@@ -87,9 +85,8 @@ def of_scope(
     setting = _Setting(scope, place, counted, eligible)
     counts = census.of_papers(scope) | census.of_bylines(scope)
     notes = [
-        f"{found.name} has {np.count_nonzero(setting.ours & counted):,} papers"
-        + (" of {} to {}".format(*years) if years else "")
-        + f" that count here. Each counts in full for every organization that it names. {LEFT_OUT_NOTE}",
+        f"{found.name} has {np.count_nonzero(setting.ours & counted):,} papers{of_years(years)} that count "
+        f"here. Each counts in full for every organization that it names. {LEFT_OUT_NOTE}",
         *gaps.affiliations(counts),
     ]
     present, possible = _present(setting, limit), _possible(setting, found, limit)
@@ -138,7 +135,7 @@ def _present(setting: _Setting, limit: int | None) -> Table:
 
 def _possible(setting: _Setting, found: lookup.Found, limit: int | None) -> Table:
     scope, corpus, ours = setting.scope, setting.scope.crediting_corpus, setting.ours
-    is_new = setting.eligible & ~np.isin(scope.organization_nodes, leaders.partners(scope.graph, found.id))
+    is_new = setting.eligible & ~np.isin(scope.organization_nodes, _ever_with(scope, found))
 
     def citations(kept: Mask, ends: Ints) -> Ints:
         at = np.flatnonzero(kept)
@@ -176,6 +173,12 @@ def _possible(setting: _Setting, found: lookup.Found, limit: int | None) -> Tabl
     return _table(scope, first, columns, note)
 
 
+def _ever_with(scope: Scope, found: lookup.Found) -> Ints:
+    """The organizations that any paper of the whole corpus names together with this one."""
+    papers, named = (column.to_numpy() for column in scope.reader.read(AFFILIATED_WITH).columns)
+    return np.flatnonzero(np.bincount(named[positions(papers, papers[named == found.node]) >= 0]))
+
+
 def _closeness(by_topic: sparse.csr_array, own: Floats) -> Floats:
     """The cosine of each row with `own`, times n / (n + 5) for a row of n papers."""
     lengths, papers = np.sqrt(by_topic.power(2).sum(axis=1) * (own @ own)), by_topic.sum(axis=1)
@@ -200,6 +203,5 @@ def _table(scope: Scope, first: Ints, columns: Columns, note: str) -> Table:
     names = ["id", "name", "country", "kind"]
     described = scope.reader.values(ORGANIZATION, names, scope.organization_nodes[first]).to_pydict()
     columns = {"rank": list(range(1, len(first) + 1))} | described | columns
-    rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
     shown = tuple(name for name, cells in columns.items() if name not in ("id", "kind") and any(cells))
-    return Table("", rows, [note], shown)
+    return Table("", as_rows(columns), [note], shown)

@@ -1,6 +1,7 @@
 """The library of named queries, and Cypher that the user writes.
 
 A library file begins with its summary, and a line `// $name (kind) = default  meaning` for each parameter.
+A line `// Note: text` goes below its table, with the value of a parameter in place of `$name`.
 """
 
 import json
@@ -8,10 +9,11 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
+from string import Template
 from typing import Any, cast
 
 from fieldrank import cypher, fields, lookup
-from fieldrank.answers.top import RECORDS_ONLY_NOTE
+from fieldrank.answers.counting import RECORDS_ONLY_NOTE
 from fieldrank.cells import column_names
 from fieldrank.errors import RequestError
 from fieldrank.graphdb import leaders, user_queries
@@ -25,11 +27,8 @@ from fieldrank.table import Table
 from fieldrank.wording import either, option, option_name
 from fieldrank.workspace import Workspace
 
-CRITICISM_NOTE = (
-    "The confidence is a model's, from 0 to 1, and a citation is listed from {least:g}. Read the sentence: "
-    "only a negative citation lowers a score, and many of the others are no criticism."
-)
 _PARAMETER = re.compile(r"^// \$(\w+)(?: \((\w+)\))?(?: = (\S+))?  (.+)$", re.MULTILINE)
+_NOTE = re.compile(r"^// Note: (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,17 @@ class Query:
     name: str
     summary: str
     parameters: list[Parameter]
+    notes: list[str]
 
     @property
     def path(self) -> str:
         return f"library/{self.name}"
+
+    @property
+    def columns(self) -> list[str]:
+        """Those of the last `RETURN`, for a table without rows."""
+        returned = cypher.text(self.path).rpartition("\nRETURN")[2].partition("ORDER BY")[0]
+        return re.findall(r"(?: AS |^ |,\s+)(\w+)(?=,|\s*$)", returned)
 
 
 def queries() -> dict[str, Query]:
@@ -62,6 +68,7 @@ def queries() -> dict[str, Query]:
             name,
             text.partition("\n")[0].removeprefix("// "),
             [Parameter(*each) for each in _PARAMETER.findall(text)],
+            _NOTE.findall(text),
         )
         for name, text in texts.items()
     }
@@ -101,9 +108,8 @@ def run(
         rows = user_queries.run_named(loaded(workspace), query.path, score, values)
     is_marked = any(row.get("cited_only") for row in rows)
     hidden = {"sentences", "objections", *["cited_only"] * (not is_marked)}
-    shown = tuple(name for name in column_names(rows) if name not in hidden)
-    if "at_least" in values:
-        notes.append(CRITICISM_NOTE.format(least=values["at_least"] / 100))
+    shown = tuple(name for name in column_names(rows) or query.columns if name not in hidden)
+    notes += [Template(note).substitute(values) for note in query.notes]
     if is_marked and not score:
         notes.append("A cited-only work is named by references, but no record of it is loaded.")
     return Table(query.summary, rows, notes + [RECORDS_ONLY_NOTE] * bool(values.get("records_only")), shown)

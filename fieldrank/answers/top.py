@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from fieldrank import fields, lookup
 from fieldrank.answers import rank_intervals
+from fieldrank.answers.counting import LEFT_OUT_NOTE, RECORDS_ONLY_NOTE, years_notes
 from fieldrank.answers.eligible import QUIET_YEARS, Eligible, eligible, present_year
 from fieldrank.errors import RequestError
 from fieldrank.graphdb import leaders
@@ -22,9 +23,6 @@ if TYPE_CHECKING:
     from fieldrank.ranking.scope import Counting
 
 KINDS = ("papers", *leaders.LINKS, "countries")
-LEFT_OUT_NOTE = "Retracted papers, front matter, referee reports and notices are left out."
-RECORDS_ONLY_NOTE = "Cited-only works are left out of this table."
-YEARS_NOTE = "Only papers of {} to {} count, with all their later citers."
 _NO_LIMIT = 2**31 - 9
 _COUNTING = {
     "fractional": "Credit is fractional: a paper's score is shared equally among its authors",
@@ -94,8 +92,7 @@ def top(workspace: Workspace, kind: str, request: Request) -> Table:
         table.notes.append(f"Only the topic's {len(within):,} papers count, with their citers of any topic.")
     if request.records_only:
         table.notes.append(RECORDS_ONLY_NOTE)
-    if request.years:
-        table.notes.append(YEARS_NOTE.format(*request.years))
+    table.notes += years_notes(request.years)
     return table
 
 

@@ -1,13 +1,12 @@
 """A field's topics: their size, growth and leaders, and an organization's place in each."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
 from fieldrank import lookup
 from fieldrank.answers import compare
-from fieldrank.answers.top import LEFT_OUT_NOTE, YEARS_NOTE
+from fieldrank.answers.columns import Columns, as_rows, cell, grouped
+from fieldrank.answers.counting import LEFT_OUT_NOTE, has_no_paper, papers_that_count, years_notes
 from fieldrank.graphdb.schema import AUTHOR, PAPER
 from fieldrank.loading.opening import loaded
 from fieldrank.models.cohorts import settled
@@ -23,7 +22,6 @@ from fieldrank.workspace import Workspace
 
 LEADERS = 3
 FEWEST_JUDGED = 3
-Columns = dict[str, list[Any]]
 
 
 def topics(
@@ -43,7 +41,7 @@ def topics(
 def of_scope(
     scope: Scope, method: str, scored: Scored, found: lookup.Found | None, years: tuple[int, int] | None
 ) -> Table:
-    chosen = compare.papers_that_count(scope, years, "count")
+    chosen = papers_that_count(scope, years, "count")
     split = current_topics(scope.workspace, scope.field)
     places, count, counted = split.of(scope.nodes), len(split.topics), chosen & scope.records
     sizes, spans = np.bincount(places[counted], minlength=count), periods(scope.years[counted])
@@ -80,17 +78,16 @@ def of_scope(
             f"{compare.FEW_PAPERS}."
         )
         if not any(own["organization_papers"]):
-            notes.append(f"{found.name} has no paper that counts in {scope.field or 'the corpus'}.")
+            notes.append(has_no_paper(found.name, scope))
     notes += [
-        *([YEARS_NOTE.format(*years)] if years else []),
+        *years_notes(years),
         *compare.lacks(scope, split),
         *scored.notes,
     ]
-    rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
     title = f"Topics of {scope.field or 'the whole corpus'}" + (
         f", and {found.name} in them" if found else ""
     )
-    return Table(title, rows, notes, shown)
+    return Table(title, as_rows(columns), notes, shown)
 
 
 def _leading_papers(scope: Scope, places: Ints, count: int, chosen: Mask, scores: Floats) -> Columns:
@@ -103,11 +100,11 @@ def _leading_papers(scope: Scope, places: Ints, count: int, chosen: Mask, scores
         + " [cited only]" * is_cited_only
         for row, is_cited_only in zip(rows, scope.cited_only[leaders].tolist(), strict=True)
     ]
-    listed = _lists(places[leaders], names, count)
+    listed = grouped(places[leaders], names, count)
     return {
         "leading_paper": [next(iter(own), None) for own in listed],
         "leading_papers": listed,
-        "leading_paper_ids": _lists(places[leaders], [row["id"] for row in rows], count),
+        "leading_paper_ids": grouped(places[leaders], [row["id"] for row in rows], count),
     }
 
 
@@ -126,7 +123,7 @@ def _leading_authors(scope: Scope, places: Ints, count: int, chosen: Mask, score
     entries = people["entry"].to_numpy()
     leaders = _highest(own[entries], totals[entries])
     return {
-        column: _lists(own[entries[leaders]], people[name].take(leaders).to_pylist(), count)
+        column: grouped(own[entries[leaders]], people[name].take(leaders).to_pylist(), count)
         for column, name in (("leading_authors", "name"), ("leading_author_ids", "id"))
     }
 
@@ -158,12 +155,5 @@ def _highest(groups: Ints, values: Floats) -> Ints:
     return order[np.arange(len(order)) - np.searchsorted(groups[order], groups[order]) < LEADERS]
 
 
-def _lists(groups: Ints, values: list[Any], count: int) -> list[list[Any]]:
-    lists: list[list[Any]] = [[] for _ in range(count)]
-    for group, value in zip(groups.tolist(), values, strict=True):
-        lists[group].append(value)
-    return lists
-
-
 def _cells(values: Floats) -> list[float | None]:
-    return [None if np.isnan(value) else value for value in values.tolist()]
+    return list(map(cell, values))

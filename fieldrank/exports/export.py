@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from fieldrank.answers.counting import LEFT_OUT_NOTE
 from fieldrank.answers.selection import Selection
-from fieldrank.answers.top import LEFT_OUT_NOTE
 from fieldrank.errors import RequestError
 from fieldrank.exports import bibliographies, workbook, writers
 from fieldrank.exports.csv_columns import write_columns
+from fieldrank.exports.graphml import as_graphml
 from fieldrank.files import check_target, replacing
 from fieldrank.progress import log, step
 from fieldrank.ranking import gaps, scores
@@ -127,7 +128,7 @@ def _files(path: Path, format: str | None, kind: str) -> dict[Path, Callable[[Se
             path.with_name(f"{stem}-network.txt"): writers.as_vosviewer_network,
         }
     if format == "graphml":
-        return {path: writers.as_graphml}
+        return {path: as_graphml}
     if format in _BIBLIOGRAPHIES:
         return {path: _BIBLIOGRAPHIES[format]}
     raise RequestError(f"End the name with {', '.join(_SUFFIXES)}, or give {option_name('format')}.")

@@ -1,4 +1,4 @@
-"""Writers of tables and networks: Parquet, GraphML and VOSviewer's files."""
+"""Writers of Parquet and of VOSviewer's files."""
 
 import csv
 import html
@@ -11,16 +11,16 @@ from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from anyascii import anyascii
-from lxml import etree
 
 from fieldrank.answers.selection import Selection
-from fieldrank.cells import flat, printable
+from fieldrank.cells import printable
 from fieldrank.etl.exports.people import family_first
+from fieldrank.exports.csv_columns import write_lines
 
-_GRAPHML = "http://graphml.graphdrawing.org/xmlns"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_IN_MAP = ("rank", "authors", "year", "title", "doi", "cited_only")
 
 
 def rows_of(table: pa.Table) -> Iterator[dict[str, Any]]:
@@ -30,39 +30,6 @@ def rows_of(table: pa.Table) -> Iterator[dict[str, Any]]:
 
 def as_parquet(table: pa.Table, path: Path) -> None:
     pq.write_table(table, path)
-
-
-def as_graphml(selection: Selection, path: Path) -> None:
-    """Gephi keeps `id` for itself and draws `label`, so ids go in `paper_id` and titles in `label`."""
-    nodes = selection.table.rename_columns({"id": "paper_id", "title": "label"})
-    edges = selection.citations
-    with etree.xmlfile(str(path), encoding="utf-8") as file:
-        file.write_declaration()
-        with file.element("graphml", xmlns=_GRAPHML):
-            for kind, schema in (("node", nodes.schema), ("edge", edges.drop(["citing", "cited"]).schema)):
-                for column in schema:
-                    names = {"id": column.name, "for": kind, "attr.name": column.name}
-                    file.write(etree.Element("key", names | {"attr.type": _graphml_type(column.type)}))
-            with file.element("graph", edgedefault="directed"):
-                for number, row in enumerate(rows_of(nodes)):
-                    file.write(_element("node", {"id": f"n{number}"}, row), pretty_print=True)
-                for row in rows_of(edges):
-                    ends = {"source": f"n{row.pop('citing')}", "target": f"n{row.pop('cited')}"}
-                    file.write(_element("edge", ends, row), pretty_print=True)
-
-
-def _graphml_type(kind: pa.DataType) -> str:
-    tests = {"boolean": pa.types.is_boolean, "long": pa.types.is_integer, "double": pa.types.is_floating}
-    return next((name for name, test in tests.items() if test(kind)), "string")
-
-
-def _element(tag: str, attributes: dict[str, str], data: dict[str, Any]) -> Any:
-    element = etree.Element(tag, attributes)
-    for key, value in data.items():
-        if value is not None:
-            text = str(value).lower() if isinstance(value, bool) else flat(value)
-            etree.SubElement(element, "data", key=key).text = _NOT_XML.sub(" ", text)
-    return element
 
 
 def as_vosviewer_map(selection: Selection, path: Path) -> None:
@@ -76,7 +43,7 @@ def as_vosviewer_map(selection: Selection, path: Path) -> None:
         writer = csv.writer(file, delimiter="\t")
         headings = [*(f"weight<{name}>" for name in weights), *(f"score<{name}>" for name in scores)]
         writer.writerow(["id", "label", "description", "url", *headings])
-        for paper in rows_of(papers):
+        for paper in rows_of(papers.select([*dict.fromkeys([*_IN_MAP, *weights, *scores])])):
             label = f"{family_name(paper)} ({paper['year'] or 'n.d.'})"
             taken[label] += 1
             label += f" {taken[label]}" * (taken[label] > 1)
@@ -91,7 +58,11 @@ def as_vosviewer_map(selection: Selection, path: Path) -> None:
 def as_vosviewer_network(selection: Selection, path: Path) -> None:
     """One link of strength 1 for each pair, since VOSviewer's links have no direction."""
     ends = np.column_stack([selection.citations[end].to_numpy() + 1 for end in ("citing", "cited")])
-    np.savetxt(path, np.unique(np.sort(ends), axis=0), fmt="%d\t%d\t1")
+    pairs = np.sort(ends.min(axis=1).astype(np.int64) << 32 | ends.max(axis=1))
+    lower, higher = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], 1 << 32)
+    with path.open("wb") as file:
+        columns = (pc.cast(each, pa.string()) for each in (lower, higher))
+        write_lines(pc.binary_join_element_wise(*columns, "1", "\t"), file)
 
 
 def vosviewer_refusal(selection: Selection) -> str | None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fieldrank.answers import contributions
+from fieldrank.answers.columns import grouped
 from fieldrank.answers.contributions import RULES, Citers
 from fieldrank.graphdb.export import Nodes, positions
 from fieldrank.graphdb.schema import CITES
 from fieldrank.models.corpus import Floats, Ints, Mask
 from fieldrank.models.phocus.bands import CLASS_NAMES
-from fieldrank.report.survey import Row, Survey, by_year, grouped, rows_of, turns
+from fieldrank.report.survey import Row, Survey, by_year, rows_of, turns
 
 MOST_LISTED = 250_000
 MOST_SENTENCES = 10_000

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from fieldrank.answers.columns import grouped
 from fieldrank.graphdb import export
 from fieldrank.graphdb.export import Nodes, positions
 from fieldrank.graphdb.leaders import names_in
@@ -14,7 +15,7 @@ from fieldrank.models.corpus import Ints
 from fieldrank.models.credit import author_shares
 from fieldrank.ranking.influence import weighed
 from fieldrank.report import citers
-from fieldrank.report.survey import Row, Survey, add_ranges, grouped, rows_of, turns
+from fieldrank.report.survey import Row, Survey, add_ranges, rows_of, turns
 
 ALL_RECORDS_UP_TO = 30_000
 LEADERS = 2_000

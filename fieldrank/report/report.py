@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fieldrank import lookup
-from fieldrank.answers.compare import papers_that_count
+from fieldrank.answers.counting import papers_that_count
 from fieldrank.errors import RequestError
 from fieldrank.files import check_target, replacing
 from fieldrank.loading.opening import loaded

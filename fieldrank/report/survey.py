@@ -1,6 +1,6 @@
 """What a report is about, and the columns that its parts share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import floor, log10
@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from fieldrank.answers import rank_intervals, recounting
+from fieldrank.answers.columns import grouped
 from fieldrank.answers.top import Request
 from fieldrank.graphdb.rankings import Ranking
 from fieldrank.lookup import Found
@@ -107,13 +108,6 @@ def rows_of(columns: Mapping[str, Any]) -> list[Row]:
 
 def _plain(column: Any) -> list[Any]:
     return column.tolist() if isinstance(column, np.ndarray) else column
-
-
-def grouped(groups: Ints, values: Sequence[Any], count: int) -> list[list[Any]]:
-    lists: list[list[Any]] = [[] for _ in range(count)]
-    for group, value in zip(groups.tolist(), values, strict=True):
-        lists[group].append(value)
-    return lists
 
 
 def turns(groups: Ints) -> Ints:

@@ -4,6 +4,8 @@ import pytest
 
 from fieldrank import cypher
 from fieldrank.answers import queries
+from fieldrank.ranking import yearly
+from fieldrank.ranking.rank import rank
 
 
 def person(id, place):
@@ -64,7 +66,9 @@ def test_each_query_gives_the_answer_worked_by_hand_and_uses_an_index(cli, dump,
         assert [row[column] for row in pasted] == expected, name
     for name, query in queries.queries().items():
         with workspace.graph.session() as session:
-            used = operators(session.run(f"EXPLAIN {cypher.text(query.path, 'citations')}").consume().plan)
+            planned = session.run(f"EXPLAIN {cypher.text(query.path, 'citations')}")
+            assert query.columns == planned.keys(), name
+            used = operators(planned.consume().plan)
         assert any("Index" in operator for operator in used), name
         assert not [each for each in used if each.endswith(("LabelScan", "TypeScan", "NodesScan"))], name
 
@@ -163,3 +167,29 @@ def test_own_cypher_is_read_only_unless_told_otherwise(cli, dump):
     ]
     assert "--write" in cli(*change, fails=True).stderr
     assert cli.rows(*change, "--write")[0]["p"]["note"] == "`') DELETE p //"
+
+
+def test_the_sums_that_a_ranking_keeps_by_year_give_the_rows_of_the_papers(cli, dump, workspace, monkeypatch):
+    def over_time():
+        given = {"organizations": ["alpha", "beta"], "period": 5}
+        rows = queries.run(workspace, "organizations-over-time", given, by="citations").rows
+        return [tuple(row.values()) for row in rows]
+
+    def holders():
+        query = "MATCH (each:Organization) WHERE each.citations_by_year IS NOT NULL RETURN each.name AS name"
+        return [row["name"] for row in workspace.graph.run(query, {}, write=False)]
+
+    beta = [person("gh", "Beta")]
+    more = {"undated": {"year": None, "authors": beta}, "preface": {"title": "Preface", "authors": beta}}
+    cli("run", dump(PAPERS | more), "--method=citations")
+    summed = over_time()
+    assert (None, "University of Beta", 1, 0, 0) in summed
+    assert not holders()
+    monkeypatch.setattr(yearly, "FEWEST_PAPERS", 3)
+    rank(workspace, None, ["citations"], 0, True)
+    assert (holders(), over_time()) == (["University of Beta"], summed)
+    # The sums are what is read, until the ranking is outdated.
+    cli("query", "--write", "--cypher", "MATCH (paper:Paper) SET paper.citations = 7.0")
+    assert {row[-1] == 7 for row in over_time() if "Beta" in row[1]} == {False}
+    cli("query", "--write", "--cypher", "MATCH (:Paper {id: 'bud'})-[wrote:WROTE]-() DELETE wrote")
+    assert {row[-1] for row in over_time()} == {7}
