@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from benchmarks.case import INPUTS, SIZES, Case, Work
 from benchmarks.inputs import CITATION_METHODS, Inputs, fieldrank, subjects
+from fieldrank.cli import startup
 
 if TYPE_CHECKING:
     from fieldrank import Fieldrank
@@ -129,6 +130,9 @@ def _quick(task: Task) -> float:
 
 
 def _command(task: Task, inputs: Inputs) -> Work:
+    # With pandas, this process would be larger than the lighter commands, and give them its peak.
+    startup.claim_process()
+    startup.import_driver()
     named = _prepared(task, inputs)
     commands = [[word.format(**named) for word in shlex.split(each)] for each in task.commands.split("&&")]
     return Work(lambda: [fieldrank(inputs.home, *each) for each in commands], quick=_quick(task))
