@@ -14,6 +14,8 @@ from fieldrank.models.corpus import UNKNOWN_YEAR, Corpus, Floats, Ints
 FOUNDING_SHARE = 0.1
 """A field is being founded until this share of its records has appeared."""
 _TIE = 1e-9
+_STEPS = 3
+"""For each citation, in the three loops, which numba is loaded for together or not at all."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def routes(corpus: Corpus, key_routes: int) -> Routes:
     if not len(corpus.cited):
         return Routes([], [], np.zeros(corpus.papers))
     order = np.empty(corpus.papers, np.int64)
-    starts, cited, steps = corpus.first_references, corpus.cited, len(corpus.cited)
+    starts, cited, steps = corpus.first_references, corpus.cited, _STEPS * len(corpus.cited)
     compiled(_newest_first, steps)(starts, cited, np.bincount(cited, minlength=corpus.papers), order)
     shares, traffic = _search_path_shares(corpus, order)
     fame = np.log1p(corpus.received())
@@ -83,7 +85,8 @@ def routes(corpus: Corpus, key_routes: int) -> Routes:
         return older[::-1] + newer
 
     main = through(int(np.argmax(best[0, cited] + gains + best[1, corpus.citing])))
-    busiest = np.flatnonzero(gains >= np.partition(gains, -min(key_routes, steps))[-min(key_routes, steps)])
+    last = -min(key_routes, len(cited))
+    busiest = np.flatnonzero(gains >= np.partition(gains, last)[last])
     busiest = busiest[np.argsort(-gains[busiest], kind="stable")[:key_routes]]
     return Routes(main, [through(citation) for citation in busiest.tolist()], traffic)
 
@@ -130,7 +133,7 @@ def _search_path_shares(corpus: Corpus, order: Ints) -> tuple[Floats, Floats]:
     """
     is_first, is_last = np.diff(corpus.first_references) == 0, corpus.received() == 0
     counts = np.where([is_first, is_last], 0, -np.inf)
-    compiled(_count_chains, len(corpus.cited))(corpus.first_references, corpus.cited, order, counts)
+    compiled(_count_chains, _STEPS * len(corpus.cited))(corpus.first_references, corpus.cited, order, counts)
     counts[:, is_first & is_last] = -np.inf
     (older, newer), total = counts, np.logaddexp.reduce(counts[0, is_last])
     return np.exp(older[corpus.cited] + newer[corpus.citing] - total), np.exp(older + newer - total)

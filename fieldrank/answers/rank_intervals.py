@@ -1,14 +1,14 @@
 """How far each leader's rank would move if the citations were drawn again.
 
 Resampling counts each citation a Poisson number of times, which gives a score a known standard error. Each
-trial here draws every score with its error, and sorts them. It is plain Python, so that `top` needs no
-numpy: ten rows take about 13 ms.
+trial here draws every score with its error, and sorts them.
 """
 
 import random
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from itertools import cycle, repeat
+from functools import lru_cache
+
+import numpy as np
 
 from fieldrank.graphdb.connection import Row
 
@@ -28,9 +28,10 @@ def leaders_with_intervals(first: Callable[[int], list[Row]], limit: int) -> lis
     Rows beyond the limit are read too, as far as they could overtake those within. Where that is too far,
     an interval has no high end, and past the first 20,000 rows there is none.
     """
-    asked = min(10 * limit + 200, MOST_RIVALS)
+    asked, read = min(10 * limit + 200, MOST_RIVALS), lru_cache(1)(first)
     while True:
-        rows = first(max(asked, limit))
+        # The last two rounds share one reading.
+        rows = read(max(asked if 2 * asked < MOST_RIVALS else MOST_RIVALS, limit))
         rivals, is_all = rows[:asked], len(rows) < asked
         scores, errors = [row["score"] for row in rivals], [row["error"] or 0.0 for row in rivals]
         found = rank_intervals(scores, errors, limit)
@@ -45,16 +46,18 @@ def leaders_with_intervals(first: Callable[[int], list[Row]], limit: int) -> lis
 def rank_intervals(scores: Sequence[float], errors: Sequence[float], count: int) -> list[tuple[int, int]]:
     """For the first `count` of some falling scores. Papers that tie share all the places of their tie."""
     chance, size = random.Random(0), len(scores)
-    noises = [chance.gauss() for _ in range(_NOISES)]
-    below, up_to = [], []
-    for start in chance.sample(range(_NOISES), TRIALS):
-        turned = cycle(noises[start:] + noises[:start])
-        drawn = [score + error * noise for score, error, noise in zip(scores, errors, turned, strict=False)]
-        ordered = repeat(sorted(drawn))
-        below.append(list(map(bisect_left, ordered, drawn[:count])))
-        up_to.append(list(map(bisect_right, ordered, drawn[:count])))
-    best = (size + 1 - sorted(each)[-1 - _TAIL] for each in zip(*up_to, strict=True))
-    worst = (size - sorted(each)[_TAIL] for each in zip(*below, strict=True))
+    noises, means, spreads = (
+        np.array([chance.gauss() for _ in range(_NOISES)]),
+        np.array(scores),
+        np.array(errors),
+    )
+    below, up_to = np.empty((2, TRIALS, min(count, size)), np.int32)
+    for trial, start in enumerate(chance.sample(range(_NOISES), TRIALS)):
+        drawn = means + spreads * np.resize(np.roll(noises, -start), size)
+        ordered = np.sort(drawn)
+        below[trial], up_to[trial] = (ordered.searchsorted(drawn[:count], side) for side in ("left", "right"))
+    best = (size + 1 - np.sort(up_to, axis=0)[-1 - _TAIL]).tolist()
+    worst = (size - np.sort(below, axis=0)[_TAIL]).tolist()
     return [
         (min(low, rank), max(high, rank)) for rank, (low, high) in enumerate(zip(best, worst, strict=True), 1)
     ]

@@ -1,7 +1,7 @@
 """`cells.write_csv` for an Arrow table, a column at a time: a million papers take 3 s in place of 25."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,13 +21,13 @@ def write_columns(table: pa.Table, path: Path) -> None:
             lines = pc.binary_join_element_wise(
                 *in_parallel(_cells, batch.columns), ",", null_handling="replace"
             )
-            write_lines(lines, file.buffer)
+            write_lines(lines, file.buffer.write)
 
 
-def write_lines(lines: pa.Array, file: BinaryIO) -> None:
+def write_lines(lines: pa.Array, write: Callable[[bytes], object]) -> None:
     whole = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
-    file.write(whole[0].as_buffer())
-    file.write(b"\n" if len(lines) else b"")
+    write(whole[0].as_buffer())
+    write(b"\n" if len(lines) else b"")
 
 
 def _cells(column: pa.Array) -> pa.Array:

@@ -34,7 +34,7 @@ def as_graphml(selection: Selection, path: Path) -> None:
         )
         numbers = pa.table({"id": np.arange(len(nodes))})
         for lines in chain(_elements("node", numbers, nodes), _elements("edge", ends, edges)):
-            write_lines(lines, file)
+            write_lines(lines, file.write)
         file.write(b"</graph>\n</graphml>\n")
 
 

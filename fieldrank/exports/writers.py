@@ -62,7 +62,7 @@ def as_vosviewer_network(selection: Selection, path: Path) -> None:
     lower, higher = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], 1 << 32)
     with path.open("wb") as file:
         columns = (pc.cast(each, pa.string()) for each in (lower, higher))
-        write_lines(pc.binary_join_element_wise(*columns, "1", "\t"), file)
+        write_lines(pc.binary_join_element_wise(*columns, "1", "\t"), file.write)
 
 
 def vosviewer_refusal(selection: Selection) -> str | None:
