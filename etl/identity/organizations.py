@@ -20,7 +20,7 @@ from fieldrank.etl.identity.registry import Registry
 from fieldrank.etl.identity.ror import read_ror
 from fieldrank.etl.identity.source_ids import use_source_ids
 from fieldrank.etl.identity.spellings import join_spellings, read_spellings
-from fieldrank.etl.workers import cores, in_processes
+from fieldrank.etl.workers import on_all_cores
 
 SHARD = 100_000
 
@@ -73,12 +73,7 @@ def read_strings(texts: pa.ChunkedArray) -> pa.Table:
     starts = range(0, len(texts), SHARD)
     # Taking rows copies them, where a slice would carry the whole column to each process.
     shards = ((texts.take(np.arange(at, min(at + SHARD, len(texts)))), at) for at in starts)
-    is_large = len(starts) > 1 and cores() > 1
-    tables = (
-        in_processes(read_affiliations, shards, cores())
-        if is_large
-        else (read_affiliations(*it) for it in shards)
-    )
+    tables = on_all_cores(read_affiliations, shards, is_large=len(starts) > 1)
     return pa.concat_tables([NAMINGS.empty_table(), *tables])
 
 

@@ -67,9 +67,15 @@ def _write(tables: DuckDBPyConnection, folder: Path, table: Table, ids: Sequence
     columns = dict(zip(ids, table.ids, strict=True))
     for name, each in table.properties.items():
         if table is not CITES or name not in READING:
-            joined = f"array_to_string({name}, chr({_ARRAY_DELIMITER}))"
-            columns[f"{name}:{each.type}"] = joined if each.type.endswith("[]") else name
+            columns[f"{name}:{each.type}"] = _spelled(name, each.type)
     selected = ", ".join(f'{value} AS "{header}"' for header, value in columns.items())
     file = folder / f"{table.name}.csv"
     tables.sql(f"SELECT {selected} FROM new_{table.name}").write_csv(str(file))
     return file.name
+
+
+def _spelled(column: str, type: str) -> str:
+    if type.endswith("[]"):
+        return f"array_to_string({column}, chr({_ARRAY_DELIMITER}))"
+    # The importer keeps 32 bits of a float, and is slow to parse more digits than those need.
+    return f"{column}::FLOAT" if type == "float" else column
