@@ -18,6 +18,11 @@ _COMPLETED_AUTHORS = f"""if(
     authors
 )"""
 """A byline without affiliations gets those of another record that names as many authors."""
+_BYLINE_ORDER = """(
+    len(authors) = 0, as_cited IS NOT NULL, as_cited IS NOT NULL AND title = '',
+    if(as_cited IS NULL, 0, -len(authors)), place
+)"""
+"""A record's, or else the longest that a title ends: without one, `J. Magn` may be read as an author."""
 _STAND_IN = """CASE
     WHEN first_author IS NOT NULL OR (as_cited IS NOT NULL AND raw_venue IS NOT NULL)
     THEN concat_ws(', ', replace(replace(first_author, ',', ''), '.', ''), year, raw_venue)
@@ -88,8 +93,7 @@ def _combine(tables: DuckDBPyConnection, name: str, records: str) -> None:
         return f"arg_min_null({value}, place) FILTER ({present}) AS {name}"
 
     def of_byline(value: str, name: str) -> str:
-        fullest = "(len(authors) = 0, as_cited IS NOT NULL, if(as_cited IS NULL, 0, -len(authors)), place)"
-        return f"arg_min_null({value}, {fullest}) AS {name}"
+        return f"arg_min_null({value}, {_BYLINE_ORDER}) AS {name}"
 
     has_venue = "coalesce(venue, venue_id) IS NOT NULL"
     names = "list_concat(ids, ['doi:' || doi, if(as_cited IS NULL, source || ':' || id, NULL)])"
