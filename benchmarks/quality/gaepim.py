@@ -1,13 +1,13 @@
 """The tables of docs/gaepim.md: the held-out AUC of each choice, and what moves the top 50.
 
-Run `python -m benchmarks.quality.gaepim DUMP...`. It uses temporary databases of its own.
+Run `python -m benchmarks.quality.gaepim FIELD...`. It reads those fields from the database of `fieldrank`,
+and tries the alternatives on the first alone.
 """
 
 import itertools
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,17 +24,16 @@ from fieldrank.models.gaepim.ranking import Ranked, gcnpim, gtnpim
 from fieldrank.models.gaepim.training import train
 from fieldrank.models.network import Network
 from fieldrank.models.roberta.inference import Roberta
-from fieldrank.ranking.embeddings import text_vectors
 from fieldrank.ranking.scope import Scope
 from fieldrank.table import Table
+from fieldrank.workspace import Workspace
 
 SPLIT_SEED = 1
 """The choices were made on another split, of VIS alone."""
 SEEDS = range(2)
 ENCODERS = {"gcnpim": (Gcn, GCN_CHOICES), "gtnpim": (Gtn, GTN_CHOICES)}
+BASICS: list[dict[str, Any]] = [{}, {"steps": 0}]
 ALTERNATIVES: list[dict[str, Any]] = [
-    {},
-    {"steps": 0},
     {"steps": 25},
     {"steps": 200},
     {"pairs": 16_384},
@@ -56,7 +55,13 @@ class FirstToken(Roberta):
         return ((text, states[:1]) for text, states in super().read(tokens))
 
 
-def choices(name: str, network: Network, features: Floats, other_features: dict[str, Floats]) -> Table:
+def choices(
+    name: str,
+    network: Network,
+    features: Floats,
+    tried: list[dict[str, Any]],
+    other_features: dict[str, Floats],
+) -> Table:
     split = split_edges(network, SPLIT_SEED)
 
     def row(choice: str, rows: Floats, changes: dict[str, Any]) -> dict[str, Any]:
@@ -67,7 +72,7 @@ def choices(name: str, network: Network, features: Floats, other_features: dict[
                 aucs[method] = float(np.mean([edge_auc(member.codes, split) for member in members]))
         return {"choice": choice} | {method: aucs.get(method) for method in ENCODERS}
 
-    rows = [row(str(changes or "defaults"), features, changes) for changes in ALTERNATIVES]
+    rows = [row(str(changes or "defaults"), features, changes) for changes in tried]
     rows += [row(choice, other, {}) for choice, other in other_features.items()]
     by_degree = edge_auc(split.train.simple.sum(axis=1)[:, None], split)
     notes = [f"Mean of {LANES} models. The product of a pair's degrees scores {by_degree:.3f}."]
@@ -101,24 +106,27 @@ def agreement(name: str, network: Network, features: Floats, float32_features: F
     return Table(f"Papers that two top 50s share on {name}", rows)
 
 
-def tables(name: str, network: Network, texts: list[str], cache: Path, embed_again: bool) -> Iterator[Table]:
-    """`embed_again` adds the comparisons that run RoBERTa in another way."""
-    vectors = text_vectors(cache, texts)
-    features, texts = reduce(vectors), [text.strip() for text in texts]
-    others = {"random features": np.random.default_rng(0).normal(size=features.shape)}
-    if embed_again:
-        others["first token"] = reduce(FirstToken().embed(texts))
-    yield choices(name, network, features, others)
-    yield agreement(
-        name, network, features, reduce(Roberta(float32=True).embed(texts)) if embed_again else None
-    )
+def tables(name: str, scope: Scope, is_first: bool) -> Iterator[Table]:
+    network, features, texts = scope.network, scope.features, [text.strip() for text in scope.texts]
+    if is_first:
+        others = {
+            "random features": np.random.default_rng(0).normal(size=features.shape),
+            "first token": reduce(FirstToken().embed(texts)),
+        }
+        yield choices(name, network, features, BASICS + ALTERNATIVES, others)
+        yield agreement(name, network, features, reduce(Roberta(float32=True).embed(texts)))
+    else:
+        yield choices(name, network, features, BASICS, {})
+        yield agreement(name, network, features, None)
+
+
+def main(fields: list[str]) -> None:
+    with Workspace() as workspace:
+        for field in fields:
+            with Scope(workspace, field) as scope:
+                for table in tables(field, scope, is_first=field == fields[0]):
+                    show([table], "table")
 
 
 if __name__ == "__main__":
-    from benchmarks.quality.rankings import loaded
-
-    for place, dump in enumerate(map(Path, sys.argv[1:])):
-        with loaded(dump) as workspace, Scope(workspace) as scope:
-            network, texts = scope.network, scope.texts
-        for table in tables(dump.name, network, texts, workspace.cache, embed_again=place == 0):
-            show([table], "table")
+    main(sys.argv[1:])

@@ -16,9 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.case import Case, Work
-from benchmarks.inputs import Inputs
+from benchmarks.inputs import Inputs, fieldrank
 from benchmarks.peer_loader import peer_load
-from benchmarks.speed.commands import fieldrank
 from benchmarks.speed.gaepim import geometric_training, transformers_embedder
 from fieldrank.graphdb import distribution
 from fieldrank.graphdb.address import Address

@@ -272,20 +272,14 @@ def _autoencoder_seconds(size: Size) -> float:
     return _network_seconds(size) + size.nodes / _TEXTS_A_SECOND + estimated_seconds(size.nodes, size.edges)
 
 
-def _on_network(
-    name: str,
-    summary: str,
-    score: Callable[["Scope", int], Scored],
-    seconds: Callable[[Size], float],
-    random: bool = False,
-) -> Method:
-    return Method(name, summary, score, seconds, network=True, random=random)
+def _walking(name: str, summary: str, score: Callable[["Scope", int], Scored]) -> Method:
+    return Method(name, summary, score, _walk_seconds, network=True, random=True, formula=2)
 
 
 def _autoencoder(name: str, summary: str, score: Callable[["Scope", int], Scored]) -> Method:
     rests_on: tuple[Aspect, ...] = ("network", "texts", "names")
     return Method(
-        name, summary, score, _autoencoder_seconds, network=True, random=True, formula=2, rests_on=rests_on
+        name, summary, score, _autoencoder_seconds, network=True, random=True, formula=3, rests_on=rests_on
     )
 
 
@@ -316,13 +310,19 @@ METHODS = {
         Method("articlerank", "PageRank that gives short reference lists less sway", _articlerank),
         Method("rescaled_pagerank", "PageRank against papers of the same age", _rescaled_pagerank, formula=2),
         Method("attrank", "PageRank that favours recent attention", _attrank, formula=2),
-        _on_network("closeness", "Nearness to all other nodes", _closeness, _closeness_seconds),
-        _on_network("betweenness", "Shortest paths through the paper", _betweenness, _betweenness_seconds),
-        _on_network("kshell", "Depth in the network's core", _kshell, _network_seconds),
-        _on_network("hindex", "h neighbours of degree h or more", _hindex, _network_seconds),
+        Method("closeness", "Nearness to all other nodes", _closeness, _closeness_seconds, network=True),
+        Method(
+            "betweenness",
+            "Shortest paths through the paper",
+            _betweenness,
+            _betweenness_seconds,
+            network=True,
+        ),
+        Method("kshell", "Depth in the network's core", _kshell, _network_seconds, network=True),
+        Method("hindex", "h neighbours of degree h or more", _hindex, _network_seconds, network=True),
         _autoencoder("gcnpim", "GAEPIM with a graph convolutional network", _gcnpim),
         _autoencoder("gtnpim", "GAEPIM with a graph transformer network", _gtnpim),
-        _on_network("deepwalk", "GAEPIM's score on DeepWalk embeddings", _deepwalk, _walk_seconds, True),
-        _on_network("node2vec", "GAEPIM's score on node2vec embeddings", _node2vec, _walk_seconds, True),
+        _walking("deepwalk", "GAEPIM's score on DeepWalk embeddings", _deepwalk),
+        _walking("node2vec", "GAEPIM's score on node2vec embeddings", _node2vec),
     )
 }

@@ -13,11 +13,11 @@ and all rankings meet the same draws, so their differences are less noisy than t
 
 from collections.abc import Sequence
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from fieldrank.models.corpus import Floats, Ints
+from fieldrank.models.simd import kernel
 
 ROUNDS = 5
 MOST_POINTS = 255
@@ -81,7 +81,7 @@ def _spread(
     return arrivals[:, :points].cumsum(axis=1) / trials
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _set_gates(gates: Ints, draws: Floats, limits: Floats, delay: int) -> None:
     gates[:] = 0
     for limit in limits:
@@ -89,7 +89,7 @@ def _set_gates(gates: Ints, draws: Floats, limits: Floats, delay: int) -> None:
             gates[place] += np.uint8(delay if draws[place] >= limit else 0)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _after_round(first: Ints, ends: Ints, gates: Ints) -> Ints:
     after = first.copy()
     for edge in range(len(ends)):
@@ -101,7 +101,7 @@ def _after_round(first: Ints, ends: Ints, gates: Ints) -> Ints:
     return after
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _count(first: Ints, lanes: int, counts: Ints) -> None:
     for node in range(len(first)):
         for lane in range(lanes):

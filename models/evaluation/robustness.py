@@ -5,6 +5,7 @@ import numpy as np
 from scipy import sparse
 
 from fieldrank.models.corpus import Ints
+from fieldrank.models.simd import kernel
 
 
 def robustness(adjacency: sparse.csr_array, order: Ints) -> float:
@@ -36,7 +37,7 @@ def _put_back(node: int, neighbours: Ints, parents: Ints, sizes: Ints) -> int:
     return sizes[root]
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _largest_components(starts: Ints, neighbours: Ints, order: Ints) -> Ints:
     nodes = len(starts) - 1
     is_removed = np.zeros(nodes, np.bool_)

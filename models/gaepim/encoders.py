@@ -1,8 +1,5 @@
 """GAEPIM's two encoders. Each holds eight members: independent models that share one pass over the edges."""
 
-from collections.abc import Iterator
-from functools import reduce
-
 import numpy as np
 import torch
 from scipy import sparse
@@ -11,7 +8,7 @@ from torch import Tensor
 from fieldrank.models.corpus import Floats, Ints
 from fieldrank.models.gaepim.adjacency import Adjacency
 from fieldrank.models.gaepim.choices import Choices
-from fieldrank.models.gaepim.layers import HIDDEN, LANES, Mixing, divide, project, transform
+from fieldrank.models.gaepim.layers import HIDDEN, LANES, Convolution, PathMeans, TwoSteps, project, transform
 from fieldrank.models.network import Network
 
 Weights = list[Tensor]
@@ -38,46 +35,41 @@ class Gcn:
 
     def __init__(self, network: Network, features: Floats, choices: Choices) -> None:
         looped = sum(typed_adjacencies(network, choices), sparse.eye_array(network.nodes, format="csr"))
-        self.adjacency = Adjacency(looped)
-        self.inverse_degrees = torch.tensor(1 / looped.sum(axis=1), dtype=torch.float32)[:, None]
-        self.smoothed = self.adjacency @ torch.from_numpy(features) * self.inverse_degrees
+        averaging = looped / looped.sum(axis=1)[:, None]
+        self.smoothed = torch.from_numpy(Adjacency(averaging) @ features)
+        self.convolve = Convolution(averaging, self.smoothed.numpy())
         self.rates = [choices.learning_rate] * 2
 
     def initial_weights(self, rng: np.random.Generator) -> Weights:
         """W⁰ and W¹."""
         return [_glorot(rng, self.smoothed.shape[1]), _glorot(rng, HIDDEN)]
 
-    def __call__(self, weights: Weights) -> tuple[list[Tensor], Tensor]:
-        """The channels of H¹, of which there is one, and Z."""
-        first, second = weights
-        hidden = project(self.smoothed, first).relu()
-        return [hidden], transform((self.adjacency @ hidden) * self.inverse_degrees[:, :, None], second)
+    def hidden(self, weights: Weights) -> Tensor:
+        """H¹."""
+        return project(self.smoothed, weights[0]).relu()
+
+    def codes(self, weights: Weights, chosen: Ints) -> Tensor:
+        """Z, for the chosen nodes."""
+        return transform(self.convolve(weights[0], chosen), weights[1])
 
 
 class Gtn:
     """Equations 7 to 9, with no product of two adjacency matrices.
 
-    Q1·Q2·U is Σ_l A_l (Σ_k w1_l·w2_k · A_k·U). So each node gathers what reaches it by each type k, mixes
-    those sums for each type l, and sends them on. Ã_H takes one such pass, with the channels' mixes added.
+    Q1·Q2·U is Σ w1_l·w2_k · A_l·A_k·U over the pairs of types, and those products of weights are a channel's
+    mix. Ã_H takes one such pass, with the channels' mixes added.
     """
 
     def __init__(self, network: Network, features: Floats, choices: Choices) -> None:
         matrices = typed_adjacencies(network, choices)
         self.types, self.channels, self.features = len(matrices), choices.channels, torch.from_numpy(features)
         self.rates = [choices.selector_rate, choices.learning_rate, choices.learning_rate]
-        incoming, outgoing = sparse.vstack(matrices, "csr"), sparse.hstack(matrices, "csc")
-        # A node has only some of the types, so only those (type, node) slots get a row.
-        received, sent = (_slots(matrix.indptr, self.types) for matrix in (incoming, outgoing))
-        self.receive = Adjacency(incoming[np.flatnonzero(received >= 0)])
-        self.send = Adjacency(outgoing[:, np.flatnonzero(sent >= 0)])
-        node, outer, inner = np.nonzero((sent.T >= 0)[:, :, None] & (received.T >= 0)[:, None, :])
-        self.mix = Mixing(
-            received[inner, node], sent[outer, node], outer * self.types + inner, int(sent.max()) + 1
-        )
-        self.path_sums = torch.from_numpy(
-            np.column_stack([*_two_step_products(matrices, np.ones(network.nodes, np.float32))])
-        )
-        self.propagated = _propagated(matrices, features) if features.shape[1] == HIDDEN else None
+        self.two_steps, self.nodes = TwoSteps(matrices), np.arange(network.nodes)
+        # The usual ten features are propagated once, before training. Wide ones would not fit.
+        is_narrow, ones = features.shape[1] == HIDDEN, np.ones((network.nodes, 1), np.float32)
+        sums = _path_sums(matrices, np.hstack([features, ones]) if is_narrow else ones)
+        self.path_weights = torch.from_numpy(sums[:, :-1, -1].copy())
+        self.means = PathMeans(sums) if is_narrow else None
 
     def initial_weights(self, rng: np.random.Generator) -> Weights:
         """The selectors W1 and W2 of each channel, W^aggre and W¹."""
@@ -86,31 +78,28 @@ class Gtn:
         )
         return [selectors, _glorot(rng, self.features.shape[1]), _glorot(rng, self.channels * HIDDEN)]
 
-    def __call__(self, weights: Weights) -> tuple[list[Tensor], Tensor]:
-        """The channels of H¹, and Z."""
+    def hidden(self, weights: Weights) -> Tensor:
+        """The channels of H¹, side by side."""
+        mixes = _mixes(weights[0])
+        if self.means:
+            return self.means.hidden(_with_loops(mixes), weights[1])
+        projected = project(self.features, weights[1])
+        return torch.cat([self._averaged(projected, mix, 1, self.nodes).relu() for mix in mixes], dim=1)
+
+    def codes(self, weights: Weights, chosen: Ints) -> Tensor:
+        """Z, for the chosen nodes."""
         selectors, first, second = weights
-        outer, inner = selectors.softmax(dim=2)
-        mixes = (outer[:, :, None] * inner[:, None, :]).flatten(1, 2)
-        degrees = [self.path_sums @ mix + 1 for mix in mixes]
-        hidden = [
-            divide(sums.relu_(), degree)
-            for sums, degree in zip(self._first_layer(first, mixes), degrees, strict=True)
-        ]
-        joined = reduce(torch.add, map(transform, hidden, second.split(HIDDEN)))
-        paths = self.send @ self.mix(self.receive @ joined, mixes.sum(dim=0))
-        return hidden, divide(paths.add_(joined, alpha=self.channels), reduce(torch.add, degrees))
+        mixes = _mixes(selectors)
+        if self.means:
+            joined = self.means.transformed(_with_loops(mixes), first, second)
+        else:
+            joined = transform(self.hidden(weights), second)
+        return self._averaged(joined, mixes.sum(dim=0), self.channels, chosen)
 
-    def _first_layer(self, weights: Tensor, mixes: Tensor) -> Iterator[Tensor]:
-        """Each channel's (Q1·Q2 + I)·X·W.
-
-        The usual ten features are propagated once, before training. Wide ones would not fit.
-        """
-        if self.propagated is None:
-            projected = project(self.features, weights)
-            received = self.receive @ projected
-            return ((self.send @ self.mix(received, mix)).add_(projected) for mix in mixes)
-        rows, mixing = self.propagated
-        return (transform(mixing(rows, torch.cat([mix, torch.ones(1, LANES)])), weights) for mix in mixes)
+    def _averaged(self, states: Tensor, mix: Tensor, loops: int, chosen: Ints) -> Tensor:
+        """Each chosen node's mean of the states along the paths of a mix, and of `loops` times its own."""
+        degrees = self.path_weights.index_select(0, torch.from_numpy(chosen)) @ mix.flatten(0, 1) + loops
+        return self.two_steps(states, mix, loops, chosen) * (1 / degrees)[:, None]
 
 
 Encoder = Gcn | Gtn
@@ -121,22 +110,19 @@ def _glorot(rng: np.random.Generator, inputs: int) -> Tensor:
     return torch.tensor(rng.uniform(-bound, bound, (inputs, HIDDEN, LANES)), dtype=torch.float32)
 
 
-def _two_step_products(matrices: list[sparse.csr_array], rows: Floats) -> Iterator[Floats]:
-    """A_l·A_k·rows for each pair of types."""
-    received = [inner @ rows for inner in matrices]
-    return (outer @ each for outer in matrices for each in received)
+def _mixes(selectors: Tensor) -> Tensor:
+    """Channels × outer types × inner types × members."""
+    outer, inner = selectors.softmax(dim=2)
+    return outer[:, :, None] * inner[:, None, :]
 
 
-def _propagated(matrices: list[sparse.csr_array], features: Floats) -> tuple[Tensor, Mixing]:
-    """The nonzero rows of each A_l·A_k·X and then of X, and the pattern that adds them by node."""
-    rows = np.stack([*_two_step_products(matrices, features), features], axis=1)
-    nodes, pairs = np.nonzero(rows.any(axis=2))
-    return torch.from_numpy(rows[nodes, pairs]), Mixing(
-        np.arange(len(nodes)), nodes.copy(), pairs.copy(), len(features)
-    )
+def _with_loops(mixes: Tensor) -> Tensor:
+    """Each channel's weights on the kinds of `_path_sums`."""
+    return torch.cat([mixes.flatten(1, 2), torch.ones(len(mixes), 1, LANES)], dim=1)
 
 
-def _slots(pointers: Ints, types: int) -> Ints:
-    """Numbers the rows of a compressed matrix that have entries, as types × nodes. The others are -1."""
-    used = np.diff(pointers) > 0
-    return np.where(used, np.cumsum(used) - 1, -1).reshape(types, -1)
+def _path_sums(matrices: list[sparse.csr_array], rows: Floats) -> Floats:
+    """Nodes × kinds × width: A_l·A_k·rows for each pair of types, and then the rows themselves."""
+    graphs = [Adjacency(matrix) for matrix in matrices]
+    received = np.hstack([inner @ rows for inner in graphs])
+    return np.hstack([*(outer @ received for outer in graphs), rows]).reshape(len(rows), -1, rows.shape[1])

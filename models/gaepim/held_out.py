@@ -1,4 +1,4 @@
-"""How well an embedding predicts edges that its training never saw."""
+"""Pairs of nodes to train on, and how well an embedding predicts edges that its training never saw."""
 
 from dataclasses import dataclass, replace
 
@@ -19,8 +19,8 @@ class EdgeSplit:
     """As many pairs that no edge of the whole network joins."""
 
 
-def split_edges(network: Network, seed: int = 0, share: float = 0.1) -> EdgeSplit:
-    """Holds out `share` of the joined pairs, of every type. Papers that cite each other lose both edges.
+def split_edges(network: Network, seed: int = 0) -> EdgeSplit:
+    """Holds out a tenth of the joined pairs, of every type. Papers that cite each other lose both edges.
 
     Raises `ModelError` if the network has no edge, or no pair without one.
     """
@@ -28,7 +28,7 @@ def split_edges(network: Network, seed: int = 0, share: float = 0.1) -> EdgeSpli
     joined = joined_pairs(network)
     if not 0 < joined.shape[1] < network.nodes * (network.nodes - 1) // 2:
         raise ModelError("Edges can be held out only where some pairs of nodes are joined and some are not.")
-    held = joined[:, rng.choice(joined.shape[1], max(round(share * joined.shape[1]), 1), replace=False)]
+    held = joined[:, rng.choice(joined.shape[1], max(round(0.1 * joined.shape[1]), 1), replace=False)]
     held_keys = _keys(held[0], held[1], network.nodes)
 
     def remaining(edges: Edges) -> Edges:

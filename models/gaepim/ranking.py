@@ -41,9 +41,9 @@ def gtnpim(network: Network, features: Floats, seed: int, members: int | None = 
     return _rank("gtnpim", GTN_CHOICES, network, features, seed, members)
 
 
-def estimated_seconds(nodes: int, edges: int, method: str = "gtnpim") -> float:
-    """At most about how long `method` takes by default on two cores, once the features exist."""
-    return 3 + affordable_members(nodes, edges, method) * _core_seconds(nodes, edges, method) / 2
+def estimated_seconds(nodes: int, edges: int) -> float:
+    """At most about how long the slower method takes by default on two cores, once the features exist."""
+    return 3 + affordable_members(nodes, edges, "gtnpim") * _core_seconds(nodes, edges, "gtnpim") / 2
 
 
 def affordable_members(nodes: int, edges: int, method: str) -> int:

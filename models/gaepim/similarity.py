@@ -1,23 +1,25 @@
 """Scores from embeddings: GAEPIM's equations 11 and 12, without the n × n similarity matrix."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import partial
+from typing import Any
 
 import numba
 import numpy as np
-from scipy.linalg import cython_blas  # noqa: F401  (numba's BLAS must be loaded before its threads are limited)
-from threadpoolctl import ThreadpoolController
 
 from fieldrank.models.corpus import Floats, Ints
 from fieldrank.models.device import best_device
 from fieldrank.models.errors import ModelError
 from fieldrank.models.network import Network
+from fieldrank.models.simd import above, aligned, inlined, kernel, load, store, total, zero
 
 THRESHOLD = 0.95
-TILE = 256
-STRIPES = 32
+TILE = 80
+"""A row's similarities to this many others fill ten registers."""
+STRIPES = 16
 """Tiles are summed in this many groups whatever the number of threads, which fixes the rounding."""
 PAIRS_AT_ONCE_ON_GPU = 2**25
+_SAMPLE = 64
 
 
 def similarity_scores(
@@ -71,118 +73,129 @@ def sums_with_torch(unit: Floats, threshold: float, device: str) -> Floats:
 
 
 def _sums_on_cpu(unit: Floats, threshold: float) -> Floats:
-    order = _order_by_direction(unit, np.arange(len(unit)))
-    exact = np.ascontiguousarray(unit[order])
-    rounded = exact.astype(np.float32)
-
-    def stripe(first_tile: int) -> Floats:
-        return _stripe_sums(exact, rounded, float(threshold), first_tile)
-
-    total = np.zeros(len(unit))
-    cores = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
-    # A BLAS that is built on OpenMP has a limit for each thread. Without it, this takes twenty times as long.
-    one_thread = partial(_blas().limit, limits=1)
-    with one_thread(), ThreadPoolExecutor(cores, initializer=one_thread) as pool:
-        for sums in pool.map(stripe, range(min(STRIPES, -(-len(unit) // TILE)))):
-            total += sums
-    return total[np.argsort(order)]
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+    nodes, width = unit.shape
+    order = _order_by_direction(unit, np.arange(nodes))
+    exact = unit.take(order, axis=0)
+    tiles = aligned((-(-nodes // TILE), width, TILE))
+    tiles[:] = np.pad(exact, ((0, -nodes % TILE), (0, 0))).reshape(-1, TILE, width).swapaxes(1, 2)
+    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:  # type: ignore[attr-defined]
+        stripes = pool.map(
+            partial(_stripe_sums, exact, tiles, float(threshold)), range(min(STRIPES, len(tiles)))
+        )
+        sums = np.empty(nodes)
+        sums[order] = sum(stripe[:nodes] for stripe in stripes)
+    return sums
 
 
 def _order_by_direction(unit: Floats, members: Ints) -> Ints:
     """`members`, halved again and again along their widest spread, so that each tile is a narrow cone."""
     if len(members) <= TILE:
         return members
-    rows = unit[members]
-    sample = rows[:: -(-len(rows) // TILE)]
-    sample = sample - sample.mean(axis=0)
-    axis = sample[np.abs(sample).sum(axis=1).argmax()]
-    for _ in range(3):
-        axis = sample.T @ (sample @ axis)
-    members = members[np.argsort(np.einsum("ij,j->i", rows, axis))]
     half = -(-len(members) // (2 * TILE)) * TILE
+    members = members[_along_widest_spread(unit, members).argpartition(half)]
     return np.concatenate(
         [_order_by_direction(unit, members[:half]), _order_by_direction(unit, members[half:])]
     )
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _stripe_sums(exact: Floats, rounded: Floats, threshold: float, first_tile: int) -> Floats:
-    """What the pairs (i, j) with i < j add to both their nodes, for j in every `STRIPES`th tile."""
-    nodes, width = exact.shape
-    sums = np.zeros(nodes)
-    # A float32 dot product of unit vectors is within this of the true one.
-    error = (width + 4) * 2.0**-23
-    chosen = np.empty(TILE, np.int64)
-    gathered = np.empty((TILE, width), np.float32)
-    for start in range(first_tile * TILE, nodes, STRIPES * TILE):
-        end = min(start + TILE, nodes)
-        columns = np.ascontiguousarray(rounded[start:end].T)
-        centre, least = _cone(exact, start, end, threshold)
-        nearness = np.dot(rounded[:end], centre)
-        filled = 0
-        for row in range(end):
-            if nearness[row] >= least - error:
-                chosen[filled] = row
-                for axis in range(width):
-                    gathered[filled, axis] = rounded[row, axis]
-                filled += 1
-            if filled == TILE or (filled and row == end - 1):
-                _add_block(np.dot(gathered[:filled], columns), chosen, start, exact, threshold, error, sums)
-                filled = 0
-    return sums
+@inlined
+def _dot(left: Floats, i: int, right: Floats, j: int) -> float:
+    product = 0.0
+    for axis in range(left.shape[1]):
+        product += left[i, axis] * right[j, axis]
+    return product
 
 
-@numba.njit(cache=True, nogil=True)
-def _cone(exact: Floats, start: int, end: int, threshold: float) -> tuple[Floats, float]:
-    """A tile's axis, and the least cosine to it of a row that is similar to any row of the tile.
+@kernel
+def _along_widest_spread(unit: Floats, members: Ints) -> Floats:
+    """Each member's place on the first principal axis of a sample, after three steps of power iteration."""
+    sample, width = members[:: -(-len(members) // _SAMPLE)], unit.shape[1]
+    mean, axes = np.zeros((1, width)), np.zeros((4, width))
+    for row in sample:
+        for axis in range(width):
+            mean[0, axis] += unit[row, axis] / len(sample)
+    for step in range(4):
+        middle = _dot(mean, 0, axes, step - 1)
+        for row in sample:
+            place = _dot(unit, row, axes, step - 1) - middle if step else 1 - _dot(unit, row, mean, 0)
+            for axis in range(width):
+                axes[step, axis] += place * (unit[row, axis] - mean[0, axis])
+    places = np.empty(len(members))
+    for member in range(len(members)):
+        places[member] = _dot(unit, members[member], axes, 3)
+    return places
+
+
+@kernel
+def _cone(rows: Floats, threshold: float) -> tuple[Floats, float]:
+    """A tile's axis, and the least product with it of a row that is similar to any row of the tile.
 
     Angles obey the triangle inequality, so that bound loses no pair.
     """
-    centre = np.zeros(exact.shape[1])
-    for row in range(start, end):
-        for axis in range(len(centre)):
-            centre[axis] += exact[row, axis]
-    length = np.sqrt(np.dot(centre, centre))
-    if length < 1e-9:
-        return centre.astype(np.float32), -2.0
-    centre /= length
-    widest = 1.0
-    for row in range(start, end):
-        widest = min(widest, np.dot(exact[row], centre))
+    centre = np.zeros((1, rows.shape[1]))
+    for row in range(len(rows)):
+        for axis in range(rows.shape[1]):
+            centre[0, axis] += rows[row, axis] / len(rows)
+    length, widest = np.sqrt(_dot(centre, 0, centre, 0)) + 1e-300, 1.0
+    for row in range(len(rows)):
+        widest = min(widest, _dot(rows, row, centre, 0) / length)
     angle = np.arccos(max(widest, -1.0)) + np.arccos(threshold)
-    return centre.astype(np.float32), np.cos(min(angle + 1e-6, np.pi))
+    return centre, length * np.cos(min(angle + 1e-6, np.pi))
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _add_block(
-    block: Floats, rows: Ints, start: int, exact: Floats, threshold: float, error: float, sums: Floats
-) -> None:
-    """Adds a block's similarities to `sums`. Those that float32 cannot place are settled in float64."""
-    above, below = np.float32(threshold + error), np.float32(threshold - error)
-    column_sums = np.zeros(block.shape[1], np.float32)
-    for place in range(block.shape[0]):
-        row, values = rows[place], block[place]
-        for column in range(row - start + 1):
-            values[column] = -1
-        row_sum, doubtful = np.float32(0), np.float32(0)
-        for column in range(len(values)):
-            value = values[column]
-            kept = value if value > above else np.float32(0)
-            row_sum += kept
-            column_sums[column] += kept
-            doubtful += np.float32(1) if (value > below) & (value <= above) else np.float32(0)
-        sums[row] += row_sum
-        if doubtful:
-            for column in range(len(values)):
-                if below < values[column] <= above:
-                    similarity = np.dot(exact[row], exact[start + column])
-                    if similarity > threshold:
-                        sums[row] += similarity
-                        sums[start + column] += similarity
-    for column in range(len(column_sums)):
-        sums[start + column] += column_sums[column]
+@inlined
+def _products(tiles: Floats, tile: int, rows: Floats, row: int) -> Any:
+    products = zero(TILE)
+    for axis in range(rows.shape[1]):
+        products += load(tiles, tile * rows.shape[1] + axis, TILE) * rows[np.uint64(row), axis]
+    return products
+
+
+@kernel
+def _stripe_sums(exact: Floats, tiles: Floats, threshold: float, first_tile: int) -> Floats:
+    """What the pairs (i, j) with i < j add to both their nodes, for j in every `STRIPES`th tile."""
+    # A float32 dot product of unit vectors is within this of the true one.
+    error = (exact.shape[1] + 4) * 2.0**-23
+    sums, chosen = np.zeros(len(tiles) * TILE), np.empty(TILE + 1, np.int64)
+    nearness, column_sums = np.empty(TILE, np.float32), np.empty(TILE, np.float32)
+    # Row i of a tile meets only the later ones there.
+    later = np.zeros((TILE, TILE), np.float32)
+    for row in range(TILE):
+        later[row, row + 1 :] = 1
+    for tile in range(first_tile, len(tiles), STRIPES):
+        start, end = tile * TILE, min((tile + 1) * TILE, len(exact))
+        centre, least = _cone(exact[start:end], threshold)
+        for other in range(tile + 1):
+            near = _products(tiles, other, centre, 0) > least - error
+            if not total(near):
+                continue
+            store(nearness, 0, near)
+            store(column_sums, 0, zero(TILE))
+            count = np.uint64(0)
+            for place in range(min(TILE, end - other * TILE)):
+                chosen[count] = other * TILE + place
+                count += np.uint64(nearness[place] > 0)
+            for place in range(count):
+                row = chosen[place]
+                products = _products(tiles, tile, exact, row)
+                if other == tile:
+                    products = products * load(later, row - start, TILE)
+                sure = above(products, threshold + error)
+                if total(above(products, threshold - error) - sure):
+                    _add_exactly(exact, row, max(start, row + 1), end, threshold, sums)
+                else:
+                    sums[np.uint64(row)] += total(sure)
+                    store(column_sums, 0, load(column_sums, 0, TILE) + sure)
+            for place in range(TILE):
+                sums[np.uint64(start + place)] += column_sums[place]
+    return sums
+
+
+@inlined
+def _add_exactly(exact: Floats, row: int, start: int, end: int, threshold: float, sums: Floats) -> None:
+    """In float64, for a row with a similarity that float32 cannot place."""
+    for other in range(start, end):
+        similarity = _dot(exact, row, exact, other)
+        if similarity > threshold:
+            sums[row] += similarity
+            sums[other] += similarity

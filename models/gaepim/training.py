@@ -43,11 +43,10 @@ def train(
     def trained(group: int) -> tuple[Floats, Floats]:
         rng = np.random.default_rng([seed % 2**64, group])
         weights = encoder.initial_weights(rng)
-        if edges.size:
+        if edges.size and choices.steps:
             _run_adam(encoder, weights, sampled_pairs(network, edges, choices, rng), choices)
         with torch.no_grad():
-            hidden, codes = encoder(weights)
-        return torch.cat(hidden, dim=1).numpy(), codes.numpy()
+            return encoder.hidden(weights).numpy(), encoder.codes(weights, np.arange(network.nodes)).numpy()
 
     groups = range(-(-members // LANES))
     results = map_on_cores(trained, groups, NODES_IN_TRAINING // network.nodes, queued=1)
@@ -76,16 +75,20 @@ def sampled_pairs(
 ) -> Iterator[tuple[Ints, Ints]]:
     """Each step's edges and non-edges."""
     size = min(choices.pairs, edges.shape[1])
-    for _ in range(choices.steps):
-        yield edges[:, rng.choice(edges.shape[1], size, replace=False)], unjoined_pairs(network, size, rng)
+    for non_edges in np.array_split(
+        unjoined_pairs(network, size * choices.steps, rng), choices.steps, axis=1
+    ):
+        yield edges[:, rng.choice(edges.shape[1], size, replace=False)], non_edges
 
 
-def reconstruction_loss(codes: Tensor, edges: Ints, non_edges: Ints) -> Tensor:
+def reconstruction_loss(encoder: Encoder, weights: Weights, edges: Ints, non_edges: Ints) -> Tensor:
     """The sum over members of the mean cross-entropy of σ(Z_i · Z_j).
 
     Equations 6 and 10 have edges only, which predicting 1 everywhere would satisfy.
     """
-    logits = decode(codes, np.concatenate([edges, non_edges], axis=1))
+    pairs = np.concatenate([edges, non_edges], axis=1)
+    is_chosen = np.bincount(pairs.ravel()) > 0
+    logits = decode(encoder.codes(weights, np.flatnonzero(is_chosen)), (np.cumsum(is_chosen) - 1)[pairs])
     labels = torch.zeros_like(logits)
     labels[: edges.shape[1]] = 1
     return functional.binary_cross_entropy_with_logits(logits, labels) * LANES
@@ -98,7 +101,7 @@ def _run_adam(
     means = [torch.zeros_like(weight.requires_grad_()) for weight in weights]
     squares = [torch.zeros_like(weight) for weight in weights]
     for step, batch in enumerate(batches, 1):
-        gradients = torch.autograd.grad(reconstruction_loss(encoder(weights)[1], *batch), weights)
+        gradients = torch.autograd.grad(reconstruction_loss(encoder, weights, *batch), weights)
         slowdown = min(1, 2 * (1 - (step - 1) / choices.steps))
         unbias = 1 - choices.decay**step
         for weight, rate, gradient, mean, square in zip(

@@ -10,6 +10,7 @@ from llvmlite.binding import get_host_cpu_features
 from fieldrank.models.corpus import Floats, Ints
 from fieldrank.models.roberta import avx2
 from fieldrank.models.roberta.avx2 import ZERO
+from fieldrank.models.simd import aligned
 
 ROWS = 512
 """oneDNN lays weights out for this many rows at a time."""
@@ -74,9 +75,7 @@ def onednn_product(weights: Ints, steps: Floats) -> Product:
 
 def avx2_product(weights: Ints, steps: Floats) -> Product:
     loose = avx2.pack(weights)
-    # A vector that lies across two cache lines takes two loads.
-    memory = np.empty(loose.size + 64, np.int8)
-    packed = memory[-memory.ctypes.data % 64 :][: loose.size].reshape(loose.shape)
+    packed = aligned(loose.shape, np.int8)
     packed[:] = loose
     return lambda levels: avx2.multiply(levels, packed, steps)
 

@@ -1,7 +1,4 @@
-"""One DeepWalk or node2vec embedding of a network: the only way into `skipgram` and `simd`.
-
-On CHI, node2vec takes a fifteenth of the time of pecanpy, which trains with gensim.
-"""
+"""One DeepWalk or node2vec embedding of a network: the only way into `skipgram`."""
 
 from functools import partial
 
@@ -11,7 +8,6 @@ from scipy import sparse
 from fieldrank.models.corpus import Floats
 from fieldrank.models.walks import skipgram
 from fieldrank.models.walks.recipes import DIMENSION, Recipe
-from fieldrank.models.walks.simd import zero_rows
 from fieldrank.models.walks.walking import nearby_pairs, random_state, walk
 
 _BATCH = 1024
@@ -27,15 +23,16 @@ def embed(adjacency: sparse.csr_array, recipe: Recipe, rng: np.random.Generator)
     nodes = adjacency.shape[0]
     starts, neighbours = adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.uint32)
     degrees = np.diff(starts).astype(np.float64)
-    vectors, outputs, state = zero_rows(nodes), zero_rows(nodes), random_state(rng)
+    vectors, outputs = skipgram.zero_rows(nodes), skipgram.zero_rows(nodes + skipgram.GROUP)
+    state = random_state(rng)
     vectors[:, :DIMENSION] = rng.uniform(-1, 1, (nodes, DIMENSION)) / DIMENSION
     joined = np.flatnonzero(degrees)
     if not len(joined):
         return vectors[:, :DIMENSION].copy()
 
     if recipe.hierarchical_softmax:
-        tree = skipgram.huffman_tree(degrees, np.lexsort((rng.random(nodes), degrees)))
-        descend = partial(skipgram.descend_hierarchical, tree=tree)
+        paths = skipgram.huffman_paths(degrees, np.lexsort((rng.random(nodes), degrees)))
+        descend = partial(skipgram.descend_hierarchical, paths=paths)
     else:
         shares = degrees**0.75
         copies = np.rint(shares * (_NOISE_PER_NODE * nodes / shares.sum())).astype(np.int64)

@@ -3,9 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from scipy import sparse
 
-from fieldrank.models.gaepim.adjacency import Adjacency
 from fieldrank.models.gaepim.choices import Choices
 from fieldrank.models.gaepim.encoders import Gcn, Gtn
 from fieldrank.models.gaepim.held_out import joined_pairs, unjoined_pairs
@@ -63,12 +61,13 @@ def test_states_and_gradients_match_the_equations(
     network = network_of(whole.papers, whole.organizations, whole.venues, pairs)
     rng = np.random.default_rng(1)
     features = (rng.normal(size=(network.nodes, width)) / np.sqrt(width)).astype(np.float32)
-    edges, non_edges = joined_pairs(network), unjoined_pairs(network, 90, rng)
+    # So few that the loss leaves many nodes out.
+    edges, non_edges = joined_pairs(network)[:, ::12], unjoined_pairs(network, 12, rng)
     encoder = kind(network, features, choices)
     weights = [(4 * weight).requires_grad_() for weight in encoder.initial_weights(rng)]
 
-    hidden, codes = encoder(weights)
-    gradients = torch.autograd.grad(reconstruction_loss(codes, edges, non_edges), weights)
+    hidden, codes = encoder.hidden(weights), encoder.codes(weights, np.arange(network.nodes))
+    gradients = torch.autograd.grad(reconstruction_loss(encoder, weights, edges, non_edges), weights)
 
     matrices = dense_matrices(network, choices.citations)
     for member in (0, 3, 7):
@@ -77,18 +76,8 @@ def test_states_and_gradients_match_the_equations(
         logits = z @ z.T
         log_chances = torch.nn.functional.logsigmoid(torch.cat([logits[*edges], -logits[*non_edges]]))
         expected = [true_hidden, z, *torch.autograd.grad(-log_chances.mean(), own)]
-        for found, true in zip([torch.cat(hidden, dim=1), codes, *gradients], expected, strict=True):
+        for found, true in zip([hidden, codes, *gradients], expected, strict=True):
             torch.testing.assert_close(found[..., member].double(), true, rtol=1e-3, atol=2e-5)
-
-
-@pytest.mark.parametrize("size", [30, 100_000])
-def test_adjacency_multiplies_by_any_weights(size):
-    """DGL splits the large one into blocks."""
-    rng = np.random.default_rng(0)
-    ends = rng.integers(size, size=3 * size), rng.integers(size // 2, size=3 * size)
-    matrix = sparse.coo_array((rng.integers(7, size=3 * size) - 2.5, ends), shape=(size, size // 2))
-    rows = rng.standard_normal((size // 2, 80), np.float32)
-    assert np.abs((Adjacency(matrix) @ torch.from_numpy(rows)).numpy() - matrix @ rows).max() < 1e-4
 
 
 @pytest.mark.parametrize(("kind", "dense"), [(Gcn, dense_gcn), (Gtn, dense_gtn)])

@@ -9,12 +9,12 @@ from fieldrank.models.gaepim.held_out import edge_auc, split_edges
 @pytest.mark.parametrize("seed", range(5))
 def test_training_sees_no_held_out_pair_and_loses_no_other(topical_field, seed):
     network, _ = topical_field(40, seed)
-    split = split_edges(network, seed, share=0.3)
+    split = split_edges(network, seed)
     whole, held = network.simple.toarray(), np.zeros((network.nodes, network.nodes))
     held[*split.edges] = 1
 
     np.testing.assert_array_equal(split.train.simple.toarray() + held + held.T, whole)
-    assert split.edges.shape == split.non_edges.shape == (2, round(0.3 * whole.sum() / 2))
+    assert split.edges.shape == split.non_edges.shape == (2, round(0.1 * (whole.sum() / 2)))
     assert not (whole + np.eye(network.nodes))[*split.non_edges].any()
 
 

@@ -2,7 +2,6 @@ import numba
 import numpy as np
 import pytest
 import torch
-from threadpoolctl import threadpool_info, threadpool_limits
 
 from fieldrank.models.errors import ModelError
 from fieldrank.models.gaepim import similarity
@@ -32,7 +31,7 @@ def test_worked_example(network_of):
     np.testing.assert_allclose(scores, [2.96, 1.96, 2.96, 1.96], rtol=1e-6)
 
 
-@pytest.mark.parametrize("nodes", [1, 2, 255, 256, 257, 513, 1900])
+@pytest.mark.parametrize("nodes", [1, 2, 79, 80, 81, 161, 1900])
 @pytest.mark.parametrize(("seed", "width"), list(enumerate([1, 2, 3, 10, 20, 128])))
 def test_counts_match_the_dense_matrix(nodes, seed, width):
     embedding = clustered(seed, nodes, width)
@@ -79,14 +78,3 @@ def test_a_diverged_embedding_or_a_wrong_threshold_is_refused():
         similarity_counts(np.array([[1, np.nan]]))
     with pytest.raises(ModelError, match="threshold"):
         similarity_counts(np.eye(2), 1)
-
-
-def test_each_worker_has_one_blas_thread_and_the_caller_keeps_its_own(monkeypatch):
-    def threads():
-        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
-
-    seen = set()
-    monkeypatch.setattr(similarity, "_stripe_sums", lambda *_: seen.update(threads()) or 0)
-    with threadpool_limits(2):
-        similarity.similarity_counts(np.eye(600))
-        assert (seen, threads()) == ({1}, {2})

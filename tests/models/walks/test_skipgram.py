@@ -5,23 +5,25 @@ import pytest
 from scipy.special import expit
 
 from fieldrank.models.walks import skipgram
-from fieldrank.models.walks.simd import zero_rows
 from fieldrank.models.walks.walking import random_state
 
 
-def path(tree, leaves, node):
-    while node < len(tree):
-        parent, side = divmod(int(tree[node]), 2)
-        yield parent, side
-        node = leaves + parent
+def path(paths, leaf):
+    """The parents and sides from a leaf up to the root."""
+    steps = slice(*paths.starts[leaf : leaf + 2] * skipgram.GROUP)
+    return [
+        (int(row), int(half) // 2)
+        for row, half in zip(paths.parents[steps], paths.halves[steps], strict=True)
+        if half != 1
+    ]
 
 
-def tree_of(frequencies):
-    return skipgram.huffman_tree(frequencies, np.argsort(frequencies))
+def paths_of(frequencies):
+    return skipgram.huffman_paths(frequencies, np.argsort(frequencies))
 
 
 def random_rows(rng, count):
-    rows = zero_rows(count)
+    rows = skipgram.zero_rows(count)
     rows[:] = rng.normal(0, 0.4, rows.shape)
     return rows
 
@@ -41,7 +43,7 @@ def plain_descent(vectors, outputs, pairs, rate, targets):
 @pytest.mark.parametrize("leaves", [2, 3, 17, 100])
 def test_the_huffman_code_is_optimal_and_its_codes_are_distinct(leaves):
     frequencies = np.random.default_rng(leaves).zipf(1.6, leaves).astype(float)
-    codes = [tuple(path(tree_of(frequencies), leaves, leaf)) for leaf in range(leaves)]
+    codes = [path(paths_of(frequencies), leaf) for leaf in range(leaves)]
     heap, optimum = sorted(frequencies), 0
     while len(heap) > 1:
         merged = heapq.heappop(heap) + heapq.heappop(heap)
@@ -51,26 +53,27 @@ def test_the_huffman_code_is_optimal_and_its_codes_are_distinct(leaves):
     assert len({tuple(side for _, side in code) for code in codes}) == leaves
 
 
+def assert_moved_alike(before, found, expected):
+    """A few pairs' errors are found at once, so the steps differ a little from those taken in turn."""
+    for start, ours, plain in zip(before, found, expected, strict=True):
+        assert np.abs(ours - plain).max() < 0.03 * np.abs(plain - start).max()
+
+
 def test_hierarchical_softmax_takes_the_steps_of_a_plain_version():
     rng = np.random.default_rng(0)
-    vectors, outputs, pairs = (
-        random_rows(rng, 9),
-        random_rows(rng, 9),
-        rng.integers(9, size=(60, 2), dtype="u4"),
-    )
-    tree = tree_of(rng.random(9))
-    expected = plain_descent(vectors, outputs, pairs, 0.1, lambda context: path(tree, 9, context))
-    skipgram.descend_hierarchical(vectors, outputs, pairs, 0.1, tree)
-    np.testing.assert_allclose([vectors, outputs], expected, atol=0.003)
+    rows, pairs = (random_rows(rng, 20), random_rows(rng, 28)), rng.integers(20, size=(61, 2), dtype="u4")
+    rows[1][19:] = 0
+    before, paths = [each.copy() for each in rows], paths_of(2.0 ** np.arange(20))
+    expected = plain_descent(*rows, pairs, 0.005, lambda context: path(paths, context))
+    skipgram.descend_hierarchical(*rows, pairs, 0.005, paths)
+    assert_moved_alike(before, rows, expected)
+    assert not rows[1][19:].any()
 
 
 def test_negative_sampling_takes_the_steps_of_a_plain_version():
     rng = np.random.default_rng(0)
-    vectors, outputs, pairs = (
-        random_rows(rng, 9),
-        random_rows(rng, 9),
-        rng.integers(8, size=(60, 2), dtype="u4"),
-    )
-    expected = plain_descent(vectors, outputs, pairs, 0.1, lambda context: [(context, 1)] + [(8, 0)] * 5)
-    skipgram.descend_sampled(vectors, outputs, pairs, 0.1, np.array([8], np.uint32), random_state(rng))
-    np.testing.assert_allclose([vectors, outputs], expected, atol=0.003)
+    rows, pairs = (random_rows(rng, 9), random_rows(rng, 9)), rng.integers(8, size=(61, 2), dtype="u4")
+    before = [each.copy() for each in rows]
+    expected = plain_descent(*rows, pairs, 0.002, lambda context: [(context, 1)] + [(8, 0)] * 5)
+    skipgram.descend_sampled(*rows, pairs, 0.002, np.array([8], np.uint32), random_state(rng))
+    assert_moved_alike(before, rows, expected)
