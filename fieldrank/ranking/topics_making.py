@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from fieldrank.etl.workers import cores, in_threads
+from fieldrank.fields.texts import titles
 from fieldrank.graphdb.export import Nodes, positions
 from fieldrank.graphdb.schema import CITES, PAPER
 from fieldrank.graphdb.topics import Topic
@@ -47,14 +49,14 @@ def words(scope: Scope) -> tuple[sparse.csr_array, Mask]:
         for part in scope.reader.parts(PAPER, names, scope.nodes):
             nodes.append(part["node"].to_numpy())
             lengths.append(pc.binary_length(part["abstract"]).fill_null(0).to_numpy())
-            title, abstract = _titles(part), pc.utf8_slice_codeunits(part["abstract"], 0, length)
+            title, abstract = titles(part), pc.utf8_slice_codeunits(part["abstract"], 0, length)
             keywords = pc.binary_join(pc.coalesce(part["keywords"], part["fos"]), " ")
             joined = pc.binary_join_element_wise(
                 title, title, keywords, abstract, " ", null_handling="replace"
             )
             yield joined.combine_chunks()
 
-    counts = word_counts(texts())
+    counts = word_counts(texts(), lambda count, batches: in_threads(count, zip(batches), cores()))
     order = positions(scope.nodes, np.concatenate(nodes))
     return counts[order], np.concatenate(lengths)[order] > 0
 
@@ -74,11 +76,6 @@ def _names(scope: Scope, places: Ints, counted: Mask) -> list[labels.Name]:
     rows = scope.reader.values(PAPER, ["title", "untitled", "keywords"], scope.nodes[chosen])
     texts = [
         [text for text in (title, *(keywords or ())) if text]
-        for title, keywords in zip(_titles(rows).to_pylist(), rows["keywords"].to_pylist(), strict=True)
+        for title, keywords in zip(titles(rows).to_pylist(), rows["keywords"].to_pylist(), strict=True)
     ]
     return labels.names(texts, places[chosen], np.bincount(places[counted]).tolist())
-
-
-def _titles(rows: pa.Table) -> pa.ChunkedArray:
-    """Without the stand-ins of works that have none."""
-    return pc.if_else(rows["untitled"].fill_null(False), "", rows["title"])
