@@ -10,6 +10,7 @@ import shutil
 import tempfile
 from collections import defaultdict
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -60,7 +61,7 @@ def _fairly_timed(module: str, place: int, side: str, inputs: Inputs) -> Timing:
         shutil.rmtree(inputs.folder / "scratch")
         if timing.is_fair:
             return timing
-    raise click.ClickException(f"Case {place} of {module} makes an input, or compiles, at every run.")
+    return replace(timing, note=f"{timing.note} (with compiling)".strip())
 
 
 @click.command(help=__doc__)

@@ -11,13 +11,11 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from benchmarks.case import INPUTS, SIZES, Case, Work
-from benchmarks.inputs import CITATION_METHODS, Inputs, fieldrank, subjects
+from benchmarks.inputs import CITATION_METHODS, Inputs, fieldrank
 from fieldrank.cli import startup
 
 if TYPE_CHECKING:
     from fieldrank import Fieldrank
-
-__all__ = ["CASES", "fieldrank", "subjects"]
 
 _METHODS = " ".join(f"--method={name}" for name in CITATION_METHODS)
 _AFFILIATED = tuple(size for size in INPUTS if size != "hepth")
