@@ -86,16 +86,15 @@ def recent_year(graph: Graph, strays: int) -> int:
     return next((row["year"] for row in graph.read("top/recent_year", strays=strays)), 0)
 
 
-def partners(graph: Graph, organization: str) -> list[int]:
-    return graph.read("top/partners", id=organization)[0]["nodes"]
-
-
-def credited_rows(graph: Graph, nodes: Sequence[int], field: str | None, h_index: str) -> list[Row]:
-    """`papers` counts those in the field, or all."""
-    [found] = graph.read("top/credited_rows", nodes=list(nodes), field=field, h_index=h_index)
+def credited_rows(
+    graph: Graph, nodes: Sequence[int], field: str | None, h_index: str, by_year: str
+) -> list[Row]:
+    """`papers` counts the listed ones in the field, or in the corpus."""
+    given = {"nodes": list(nodes), "field": field, "h_index": h_index, "by_year": by_year}
+    [found] = graph.read("top/credited_rows", **given)
     in_field = dict(found["field_papers"])
     return [
-        row | {"papers": in_field.get(node, row["papers"])}
+        row | {"papers": in_field.get(node, 0) if field else row["papers"]}
         for node, row in zip(nodes, found["rows"], strict=True)
     ]
 

@@ -11,6 +11,11 @@ from fieldrank.graphdb.records import own_writes
 from fieldrank.graphdb.schema import Aspect
 
 
+def by_year(score: str) -> str:
+    """The property in which a large organization has its papers and this score by year."""
+    return f"{score}_by_year"
+
+
 def property_name(field: str | None, name: str) -> str:
     """`phocus` for the whole corpus, and `tree_maps__phocus` for the field `tree-maps`."""
     return f"{field.replace('-', '_')}__{name}" if field else name

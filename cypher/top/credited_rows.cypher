@@ -11,9 +11,12 @@ RETURN field_papers, COLLECT {
   UNWIND $nodes AS node
   MATCH (each) WHERE id(each) = node
   OPTIONAL MATCH (latest:Organization {id: each.organization})
+  WITH each, latest, each[$by_year] AS kept
   RETURN {id: coalesce(each.id, each.key), name: each.name, h_index: each[$h_index],
-          // Leaving out the unlisted papers of a large organization or venue would take seconds.
-          papers: COUNT { (each)-[:WROTE]->(paper WHERE paper.listed) } + COUNT { (each)<-[:AFFILIATED_WITH|PUBLISHED_IN]-() },
+          papers: CASE WHEN $field IS NOT NULL THEN null
+            // A large organization has its papers by year, and counting them again would take seconds.
+            WHEN kept IS NOT NULL THEN toInteger(reduce(sum = 0, at IN range(1, size(kept) - 1, 3) | sum + kept[at]))
+            ELSE COUNT { (each)-[:WROTE|AFFILIATED_WITH|PUBLISHED_IN]-(paper WHERE paper.listed) } END,
           organization: latest.name, organization_id: latest.id, kind: each.kind,
           country: coalesce(each.country, latest.country),
           first_year: toIntegerOrNull(each.first_year), last_year: toIntegerOrNull(each.last_year)}

@@ -12,7 +12,7 @@ from fieldrank.answers.eligible import QUIET_YEARS, Eligible, eligible, present_
 from fieldrank.errors import RequestError
 from fieldrank.graphdb import leaders
 from fieldrank.graphdb.connection import Row
-from fieldrank.graphdb.rankings import Ranking, property_name
+from fieldrank.graphdb.rankings import Ranking, by_year, property_name
 from fieldrank.models.momentum_ranges import HELD_SHARE, forecast_range
 from fieldrank.ranking import gaps, scores, worldwide
 from fieldrank.table import Table
@@ -201,7 +201,8 @@ def _credited(
         read = partial(leaders.credited, graph, kind, ranking.property, name, chosen.limits)
         first = _leading(read, request, ranking)
     nodes = [leader["node"] for leader in first]
-    details = leaders.credited_rows(graph, nodes, name, property_name(ranking.field, "h_index"))
+    h_index = property_name(ranking.field, "h_index")
+    details = leaders.credited_rows(graph, nodes, name, h_index, by_year(ranking.property))
     present = present_year(graph, ranking) if kind == "authors" else 0
     rows = [
         {

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from fieldrank import fields
 from fieldrank.graphdb import loads, rankings, records, writeback
 from fieldrank.graphdb.connection import Row
-from fieldrank.graphdb.rankings import Ranking, property_name
+from fieldrank.graphdb.rankings import Ranking, by_year, property_name
 from fieldrank.models.cohorts import percentiles, present, settled, too_recent
 from fieldrank.models.corpus import Floats
 from fieldrank.models.indicators import author_indices
@@ -86,7 +86,7 @@ class Storer:
         columns["papers"] |= own
         for kind in CREDITED:
             columns[kind][name] = settled(scope.credit(kind).shares @ (scores * scope.listed))
-        sums = [] if scope.field else [yearly.property_of(name)]
+        sums = [] if scope.field else [by_year(name)]
         return [*own, *sums, *(property_name(scope.field, index) for index in _INDICES)]
 
     def _record(self, name: str, result: Scored, written: list[str]) -> Ranking:

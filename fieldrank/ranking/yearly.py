@@ -7,16 +7,13 @@ import numpy as np
 
 from fieldrank.graphdb import writeback
 from fieldrank.graphdb.export import positions
+from fieldrank.graphdb.rankings import by_year
 from fieldrank.graphdb.schema import AFFILIATED_WITH
 from fieldrank.models.corpus import Floats
 from fieldrank.ranking.scope import Scope
 
 FEWEST_PAPERS = 1000
 """The query sums the papers of a smaller organization in a few milliseconds."""
-
-
-def property_of(score: str) -> str:
-    return f"{score}_by_year"
 
 
 def store(scope: Scope, scores: dict[str, Floats]) -> None:
@@ -40,5 +37,5 @@ def store(scope: Scope, scores: dict[str, Floats]) -> None:
     for name in scores:
         scope.graph.write("rankings/forget_years", score=name)
     if len(years):
-        columns = {property_of(name): triples(own[papers]) for name, own in scores.items()}
+        columns = {by_year(name): triples(own[papers]) for name, own in scores.items()}
         writeback.write_properties(scope.graph, large, columns, lambda _: None)

@@ -185,9 +185,13 @@ def test_the_sums_that_a_ranking_keeps_by_year_give_the_rows_of_the_papers(cli, 
     summed = over_time()
     assert (None, "University of Beta", 1, 0, 0) in summed
     assert not holders()
+    leaders = cli("top", "organizations", "--format=json").stdout
+    counts = {row["name"]: row["papers"] for row in json.loads(leaders)}
+    assert counts["University of Beta"] == sum(row[2] for row in summed if row[1] == "University of Beta")
     monkeypatch.setattr(yearly, "FEWEST_PAPERS", 3)
     rank(workspace, None, ["citations"], 0, True)
     assert (holders(), over_time()) == (["University of Beta"], summed)
+    assert cli("top", "organizations", "--format=json").stdout == leaders
     # The sums are what is read, until the ranking is outdated.
     cli("query", "--write", "--cypher", "MATCH (paper:Paper) SET paper.citations = 7.0")
     assert {row[-1] == 7 for row in over_time() if "Beta" in row[1]} == {False}
