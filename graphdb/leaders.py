@@ -90,7 +90,7 @@ def credited_rows(
     graph: Graph, nodes: Sequence[int], field: str | None, h_index: str, by_year: str
 ) -> list[Row]:
     """`papers` counts the listed ones in the field, or in the corpus."""
-    given = {"nodes": list(nodes), "field": field, "h_index": h_index, "by_year": by_year}
+    given: Row = {"nodes": list(nodes), "field": field, "h_index": h_index, "by_year": by_year}
     [found] = graph.read("top/credited_rows", **given)
     in_field = dict(found["field_papers"])
     return [
