@@ -16,6 +16,11 @@ def by_year(score: str) -> str:
     return f"{score}_by_year"
 
 
+def forget_years(graph: Graph, score: str) -> None:
+    """Removes `by_year(score)` from every organization, since one may no longer be large."""
+    graph.write("rankings/forget_years", score=score)
+
+
 def property_name(field: str | None, name: str) -> str:
     """`phocus` for the whole corpus, and `tree_maps__phocus` for the field `tree-maps`."""
     return f"{field.replace('-', '_')}__{name}" if field else name

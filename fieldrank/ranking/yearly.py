@@ -7,7 +7,7 @@ import numpy as np
 
 from fieldrank.graphdb import writeback
 from fieldrank.graphdb.export import positions
-from fieldrank.graphdb.rankings import by_year
+from fieldrank.graphdb.rankings import by_year, forget_years
 from fieldrank.graphdb.schema import AFFILIATED_WITH
 from fieldrank.models.corpus import Floats
 from fieldrank.ranking.scope import Scope
@@ -35,7 +35,7 @@ def store(scope: Scope, scores: dict[str, Floats]) -> None:
         return np.dstack([np.broadcast_to(years, shape), counts, sums]).reshape(len(large), -1)
 
     for name in scores:
-        scope.graph.write("rankings/forget_years", score=name)
+        forget_years(scope.graph, name)
     if len(years):
         columns = {by_year(name): triples(own[papers]) for name, own in scores.items()}
         writeback.write_properties(scope.graph, large, columns, lambda _: None)
