@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from fieldrank.etl.identity.corrections import Correction
 from fieldrank.etl.names import slug
@@ -25,10 +26,10 @@ class Authorship:
     new_name: str | None = None
 
     def is_signed(self, text: str) -> bool:
-        return text == self.name or _is_id(text, self.key) or _is_id(text, self.place)
+        return _is_among(text, self.name) or _is_id(text, self.key) or _is_id(text, self.place)
 
     def answers_to(self, text: str) -> bool:
-        return self.is_signed(text) or text == self.new_name or _is_id(text, self.joined or "")
+        return self.is_signed(text) or _is_among(text, self.new_name) or _is_id(text, self.joined or "")
 
 
 def correct(authorships: Sequence[Authorship], corrections: Iterable[Correction]) -> None:
@@ -38,14 +39,21 @@ def correct(authorships: Sequence[Authorship], corrections: Iterable[Correction]
             log.warning("No author matches %r, so the %s waits.", correction.name, correction.action)
 
 
+def _is_among(text: str, *names: str | None) -> bool:
+    """An accent may be part of its letter or follow it, as the dump or the user's editor has it."""
+    return normalize("NFC", text) in [normalize("NFC", name) for name in names if name]
+
+
 def _is_id(text: str, key: str) -> bool:
-    return text in (key, key.partition(":")[2])
+    return _is_among(text, key, key.partition(":")[2])
 
 
 def _named(text: str, authorships: Sequence[Authorship]) -> list[Authorship]:
     """Several people may have had one name for their id. It then means the one who has it now."""
     present = [it for it in authorships if it.joined]
-    return [it for it in present if text == it.joined] or [it for it in present if it.answers_to(text)]
+    return [it for it in present if _is_among(text, it.joined)] or [
+        it for it in present if it.answers_to(text)
+    ]
 
 
 def _apply(correction: Correction, authorships: Sequence[Authorship]) -> bool:

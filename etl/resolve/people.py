@@ -166,11 +166,13 @@ def _correct(tables: DuckDBPyConnection, corrections: Corrections) -> None:
     ids = [
         f"{key}{part}" for key in ("key", "place", "joined") for part in ("", f"[strpos({key}, ':') + 1:]")
     ]
+    is_named = (f"nfc_normalize({text}) IN (FROM corrected)" for text in ("name", *ids))
     tables.execute(f"""
+        UPDATE corrected SET text = nfc_normalize(text);
         CREATE VIEW written AS SELECT * REPLACE (coalesce(joined, key) AS joined)
         FROM now_authorships LEFT JOIN all_joins USING (node, position) WHERE key IS NOT NULL;
         CREATE TABLE corrected_people AS SELECT DISTINCT joined FROM written
-        WHERE {" OR ".join(f"{text} IN (FROM corrected)" for text in ("name", *ids))}
+        WHERE {" OR ".join(is_named)}
     """)
     rows = tables.sql("""
         SELECT node, position, own.key, paper.key, coalesce(place, paper.key || '#' || position), is_id,

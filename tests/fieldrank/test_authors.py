@@ -1,5 +1,6 @@
 import csv
 import io
+from unicodedata import normalize
 
 
 def paper(year, id, name="Ida Quillon", place="Aalto University", **more):
@@ -42,6 +43,16 @@ def test_a_person_is_joined_across_loads_shown_and_parted_again(cli, workspace, 
         csv.writer(file).writerows([leaving, leaving.values()])
     assert "Ida Quillon" in cli("authors", "correct", path).stdout
     assert [row[0] for row in read(person)] == ["x1", "x2", "z9"]
+
+
+def test_a_correction_finds_a_name_however_its_accents_are_encoded(cli, dump, tmp_path):
+    names = {"NFC": "Zoë Quillon", "NFD": "René Tarn"}
+    cli("load", dump({form: paper(2001, form, normalize(form, name)) for form, name in names.items()}))
+    rows = f"rename,{normalize('NFD', names['NFC'])},First\nrename,{normalize('NFC', names['NFD'])},Second\n"
+    (path := tmp_path / "names.csv").write_text(f"action,name,to\n{rows}", encoding="utf-8")
+    cli("authors", "correct", path)
+    found = cli.rows("query", "--cypher", "MATCH (a:Author) RETURN a.name AS name ORDER BY name")
+    assert [row["name"] for row in found] == ["Eli Marsh", "First", "Second"]
 
 
 def test_a_self_citation_is_one_by_the_same_person(cli, workspace, dump):
