@@ -77,6 +77,10 @@ APART = [
     "MIT, Manipal, India",
     "Université Paris 8",
     "Université Paris 13",
+    "Universiti Teknologi Malaysia, Johor Bahru, Malaysia",
+    "Universiti Teknikal Malaysia, Melaka, Malaysia",
+    "Kazan State Technical University, Kazan, Russia",
+    "Kazan State Technological University, Kazan, Russia",
 ]
 
 
