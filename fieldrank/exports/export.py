@@ -13,8 +13,9 @@ from fieldrank.exports import bibliographies, workbook, writers
 from fieldrank.exports.csv_columns import write_columns
 from fieldrank.exports.graphml import as_graphml
 from fieldrank.files import check_target, replacing
+from fieldrank.graphdb.rankings import Ranking
 from fieldrank.progress import log, step
-from fieldrank.ranking import gaps, scores
+from fieldrank.ranking import gaps, scores, worldwide
 from fieldrank.ranking.methods import METHODS
 from fieldrank.ranking.scope import Scope
 from fieldrank.wording import option, option_name
@@ -62,12 +63,7 @@ def export(
     limit = limit or (READING_LIST if format in _BIBLIOGRAPHIES else None)
     with ExitStack() as written, scores.reading(workspace, field, by) as ranking:
         scope, rankings = Scope(workspace, field), list(scores.finished(workspace, field).values())
-        selections = {
-            each: Selection(
-                scope, "papers" if each == "citations" else each, ranking, rankings, limit, records_only
-            )
-            for each in kinds
-        }
+        selections = {each: _select(scope, each, ranking, rankings, limit, records_only) for each in kinds}
         first = selections[kinds[0]]
         notes = _notes(first, kinds)
         if format == "xlsx":
@@ -84,6 +80,15 @@ def export(
     return paths
 
 
+def _select(
+    scope: Scope, kind: str, ranking: Ranking, rankings: list[Ranking], limit: int | None, records_only: bool
+) -> Selection:
+    """A snapshot gives venues no score."""
+    beside = list(worldwide.stored(scope.graph).values()) * (kind != "venues")
+    rows = "papers" if kind == "citations" else kind
+    return Selection(scope, rows, ranking, rankings + beside, limit, records_only)
+
+
 def _notes(selection: Selection, kinds: Sequence[str]) -> list[str]:
     ranking, columns = selection.ranking, zip(selection.score_columns, selection.rankings, strict=True)
     outdated = [name for name, each in columns if each.outdated]
@@ -91,6 +96,7 @@ def _notes(selection: Selection, kinds: Sequence[str]) -> list[str]:
         *scores.notes(ranking),
         *gaps.authors(ranking.input) * ("authors" in kinds),
         *gaps.affiliations(ranking.input) * ("organizations" in kinds),
+        *worldwide.column_notes(selection.rankings),
         *[f"These columns hold outdated scores: {', '.join(outdated)}."] * bool(outdated),
     ]
     return list(dict.fromkeys(notes))
@@ -108,7 +114,7 @@ def _as_workbook(selections: Mapping[str, Selection], notes: list[str], path: Pa
         *(
             f"{each.method}: {METHODS[each.method].summary}."
             for each in first.rankings
-            if each != first.ranking
+            if each != first.ranking and each.method in METHODS
         ),
     ]
     with step("Writing the workbook"):

@@ -38,6 +38,16 @@ def notes(ranking: Ranking) -> list[str]:
     ]
 
 
+def column_notes(columns: list[Ranking]) -> list[str]:
+    """For a file that has a column for each of these rankings."""
+    return [
+        f"A column that ends in {WORLDWIDE} holds the score of that name. {_origin(each)} An author or an "
+        "organization has the credit of all its works there."
+        for each in columns
+        if is_worldwide(each.method)
+    ][:1]
+
+
 def _origin(ranking: Ranking) -> str:
     return (
         "It is worldwide, from the {citations:,} citations among the {works:,} works of the OpenAlex "

@@ -285,7 +285,9 @@ def test_one_bare_work_leaves_a_partition_empty_and_is_ranked(cluster, tmp_path)
     assert [row[name] for name in WORLDWIDE_METHODS] == pytest.approx([0, 1, 0, 0, 1, 0, 1])
 
 
-def test_a_slice_has_its_neighbours_and_keeps_its_worldwide_scores_apart(world, cli, workspace, dump):
+def test_a_slice_has_its_neighbours_and_keeps_its_worldwide_scores_apart(
+    world, cli, workspace, dump, tmp_path
+):
     printed = cli(
         "run", world.folder, "--keyword=membrane", "--years=2019:2020", "--exact", "--method=influence"
     )
@@ -314,6 +316,12 @@ def test_a_slice_has_its_neighbours_and_keeps_its_worldwide_scores_apart(world, 
     for kind in ("authors", "organizations"):
         row = cli.rows("top", kind, "--field=membrane")[0]
         assert row["worldwide"] == table(world, kind).set_index("id")["influence"][row["id"]]
+    assert "It is worldwide" in cli("export", tmp_path / "a.xlsx", "--field=membrane").output
+    sheets = pd.read_excel(tmp_path / "a.xlsx", None, engine="calamine")
+    for sheet, kind in {"Papers": "works", "Authors": "authors", "Organizations": "organizations"}.items():
+        found = sheets[sheet]
+        scores = table(world, kind).set_index("id")["citations"][found["id"]]
+        assert len(found) and list(found["citations_worldwide"]) == pytest.approx(list(scores))
     cli("query", "--cypher", "MATCH (p:Paper) SET p.seen = true", "--write")
     cli("load", dump({"other": {}}))
     check()
