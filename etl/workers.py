@@ -1,11 +1,13 @@
-"""Runs a function on all cores, and gives its results in order.
+"""Runs a function on all cores and gives its results in order, or runs it within limits.
 
 The processes are loky's, which are new interpreters. Those of `multiprocessing` either fork a parent that
 has threads or import the user's script again.
 """
 
+import faulthandler
 import gc
 import os
+import resource
 import signal
 import sys
 import threading
@@ -15,6 +17,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from itertools import starmap
 from typing import Any, TypeVar
+
+import psutil
 
 from fieldrank.etl.errors import InputError
 
@@ -67,6 +71,41 @@ def on_all_cores(
 ) -> Iterator[T]:
     """`in_processes`, or in this process where the work would not repay starting others."""
     return in_processes(function, calls, cores()) if is_large and cores() > 1 else starmap(function, calls)
+
+
+def within_limits(memory: int, seconds: float, function: Callable[..., T], *arguments: Any) -> T | None:
+    """Calls `function` in a process of its own, which waits a while for the next call.
+
+    Returns None if that dies, computes for longer than `seconds` or, on Linux, grows by `memory` bytes.
+    """
+    from loky import get_reusable_executor
+
+    process = get_reusable_executor(
+        1, initializer=_prepare_worker, initargs=(os.getpid(),), env=WORKER_ENVIRONMENT
+    )
+    try:
+        return process.submit(_limited, memory, seconds, function, *arguments).result()
+    except (BrokenExecutor, MemoryError):
+        return None
+    except KeyboardInterrupt:
+        process.shutdown(kill_workers=True)
+        raise
+
+
+def _limited(memory: int, seconds: float, function: Callable[..., T], *arguments: Any) -> T:
+    # A library that cannot get memory aborts, which should leave no traceback and no core file.
+    faulthandler.disable()
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    if sys.platform == "linux" and before[0] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + memory, before[1]))
+    # Nothing handles this timer's signal, so it ends the process even amid a library's call.
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        return function(*arguments)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        resource.setrlimit(resource.RLIMIT_AS, before)
 
 
 def _results(

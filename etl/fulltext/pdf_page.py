@@ -10,8 +10,8 @@ from typing import NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from fieldrank.etl.fulltext.characters import normalize_printed
 from fieldrank.etl.fulltext.lines import Line
-from fieldrank.etl.fulltext.printed import normalize_printed
 from fieldrank.etl.fulltext.superscripts import LOWER, RAISE
 
 _BITMAP_SIZE = 10.0

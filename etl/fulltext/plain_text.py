@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
+from fieldrank.etl.fulltext.characters import normalize_printed, require_few_characters
 from fieldrank.etl.fulltext.document import Document
 from fieldrank.etl.fulltext.line_numbers import without_line_numbers
 from fieldrank.etl.fulltext.lines import Line
-from fieldrank.etl.fulltext.printed import normalize_printed, read_lines, require_few_characters
+from fieldrank.etl.fulltext.printed import read_lines
 
 _SIZE, _WIDTH, _HEIGHT = 10.0, 5.0, 12.0
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} ")

@@ -163,6 +163,21 @@ def test_a_pdf_that_unpacks_too_far_is_refused_unless_by_its_images(pdf, read, m
         read(body + b"99 0 obj<<" + stream + end)
 
 
+@pytest.mark.parametrize(("memory", "seconds"), [(50, 600), (4000, 1)])
+def test_drawings_that_repeat_each_other_are_refused_and_the_next_pdf_is_read(
+    pdf, read, monkeypatch, memory, seconds
+):
+    monkeypatch.setattr(pdf_reader, "MOST_MEMORY_BYTES", memory << 20)
+    monkeypatch.setattr(pdf_reader, "MOST_SECONDS", seconds)
+    content = pdf(two_columns(paper(STYLES["brackets"])[0]))
+    form = b"%d 0 obj<</Subtype/Form/Resources<</XObject<</X %d 0 R>>>>>>stream\n%b\nendstream\nendobj\n"
+    forms = b"".join(form % (number, number + 1, b"0 0 9 9 re f /X Do " * 10) for number in range(90, 102))
+    nested = content.replace(b"/Resources<<", b"/Resources<</XObject<</X 90 0 R>>")
+    with pytest.raises(InputError, match=f"more than the limits of {memory:,} MB"):
+        read(nested.replace(b"BT ", b"/X Do BT ", 1).replace(b"trailer", forms + b"trailer"))
+    assert len(read(content).references) == 4
+
+
 def test_a_stream_that_is_labelled_an_image_is_not_unpacked_even_as_a_pages_contents(pdf, read):
     content = pdf(two_columns(paper(STYLES["brackets"])[0]))
     with pytest.raises(InputError, match="next to no text"):
