@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
-import xlsxwriter
+import pyarrow.compute as pc
+from rustpy_xlsxwriter import Format, write_worksheets
 
-from fieldrank.cells import finite, flat, printable
+from fieldrank.cells import CONTROL
 from fieldrank.errors import RequestError
-from fieldrank.exports.writers import rows_of
 from fieldrank.wording import either
 
 MOST_ROWS = 2**20 - 1
@@ -28,42 +27,45 @@ def check_size(kind: str, rows: int) -> None:
 
 
 def write_workbook(tables: Mapping[str, pa.Table], notes: Sequence[str], path: Path) -> None:
-    with xlsxwriter.Workbook(str(path), {"constant_memory": True, "use_zip64": True}) as book:
-        heading = book.add_format({"bold": True, "bottom": 1})
-        decimal, wrapped = book.add_format({"num_format": "0.0##"}), book.add_format({"text_wrap": True})
-        for kind, table in tables.items():
-            sheet = book.add_worksheet(kind.capitalize())
-            sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(table), table.num_columns - 1)
-            for column, each in enumerate(table.schema):
-                # A fixed number of decimals would show a tiny score as 0.
-                is_large = (
-                    pa.types.is_floating(each.type) and len(table) and (table[column][0].as_py() or 0) >= 1
-                )
-                width = _WIDTHS.get(each.name, max(len(each.name) + 4, 10))
-                sheet.set_column(column, column, width, decimal if is_large else None)
-                sheet.write_string(0, column, each.name, heading)
-            for row, values in enumerate(rows_of(table), 1):
-                for column, value in enumerate(values.values()):
-                    _write_cell(sheet, row, column, value)
-        sheet = book.add_worksheet("Notes")
-        sheet.set_column(0, 0, 120, wrapped)
-        for row, note in enumerate([*notes, f"A text of over {LONGEST_CELL:,} characters ends early, in …"]):
-            _write_cell(sheet, row, 0, note)
+    sheets = {kind.capitalize(): _cells(table) for kind, table in tables.items()}
+    widths: dict[str, dict[str, float] | list[float]] = {
+        name: {column: _WIDTHS.get(column, max(len(column) + 4, 10)) for column in table.column_names}
+        for name, table in sheets.items()
+    }
+    decimal = Format().set_num_format("0.0##")
+    formats = {name: dict.fromkeys(_large_scores(table), decimal) for name, table in sheets.items()}
+    rules = pa.table({"Notes": [*notes, f"A text of over {LONGEST_CELL:,} characters ends early, in …"]})
+    write_worksheets(
+        [*sheets.items(), ("Notes", _cells(rules))],
+        path,
+        freeze_panes={name: {"row": 1, "col": 0} for name in sheets},
+        autofilter=dict.fromkeys(sheets, True),
+        header_format={"general": Format().set_bold().set_border_bottom("thin")},
+        column_widths={**widths, "Notes": {"Notes": 120}},
+        column_formats={**formats, "Notes": {"Notes": Format().set_text_wrap()}},
+    )
 
 
-def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
-    """By its type, so that no text becomes a formula, a link or a number."""
-    if isinstance(value, bool):
-        sheet.write_boolean(row, column, value)
-    elif isinstance(value, int | float):
-        if finite(value) is not None:
-            sheet.write_number(row, column, value)
-    elif value and (text := _fitted(printable(flat(value)))).startswith("<r>"):
-        # XlsxWriter takes such a text for markup of its own, unless it comes in pieces.
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-    elif value:
-        sheet.write_string(row, column, text)
+def _large_scores(table: pa.Table) -> list[str]:
+    """A fixed number of decimals would show a tiny score as 0."""
+    scores = [each.name for each in table.schema if pa.types.is_floating(each.type)]
+    return [name for name in scores if len(table) and (table[name][0].as_py() or 0) >= 1]
+
+
+def _cells(table: pa.Table) -> pa.Table:
+    """The writer goes by a column's type, so that no text becomes a formula, a link or a number."""
+    columns = [pc.binary_join(each, "; ") if pa.types.is_list(each.type) else each for each in table.columns]
+    columns = [_text(each.combine_chunks()) if pa.types.is_string(each.type) else each for each in columns]
+    return pa.table(columns, table.column_names)
+
+
+def _text(column: pa.Array) -> pa.Array:
+    text = pc.replace_substring_regex(column, f"{CONTROL}|[\ufffe\uffff]", " ")
+    # The writer would take this for markup of its own, but not with a space after it.
+    text = pc.replace_substring_regex(text, "(?s)^<r>.*</r>$", "\\0 ")
+    may_be_long = pc.greater(pc.binary_length(text), LONGEST_CELL).fill_null(False)
+    fitted = pa.array(map(_fitted, text.filter(may_be_long).to_pylist()), text.type)
+    return pc.replace_with_mask(text, may_be_long, fitted)
 
 
 def _fitted(text: str) -> str:

@@ -102,7 +102,7 @@ def test_a_workbook_keeps_text_as_text_within_excels_limits(tmp_path):
     texts = ["=1+1", "{=A1}", "007", "https://example.org", "<r><t>a</t> & b</r>", "_x0041_", "𝒜" * 20_000]
     workbook.write_workbook({"papers": pa.table({"title": texts})}, [], tmp_path / "a.xlsx")
     _, *cells, long = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
-    assert cells == [[text] for text in texts[:-1]]
+    assert [cell.rstrip() for [cell] in cells] == texts[:-1]
     assert long == ["𝒜" * 16_383 + "…"]
     with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
         sheet = archive.read("xl/worksheets/sheet1.xml")
