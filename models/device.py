@@ -1,4 +1,4 @@
-"""Where torch computes: on a GPU where it sees one, and otherwise on the CPU's cores."""
+"""Where the models compute: on a GPU where torch sees one, and otherwise on the CPU's cores."""
 
 import ctypes
 import sys
@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -31,23 +33,31 @@ def best_device() -> str:
 def map_on_cores(
     work: Callable[[Task], Result], tasks: Sequence[Task], most_threads: int = sys.maxsize, queued: int = 8
 ) -> Iterator[Result]:
-    """`map`, with each task on one of torch's threads alone, so that their number changes no result.
+    """`map`, with each task on one thread alone, so that their number changes no result.
 
-    `queued` tasks a thread run before any is yielded. Whenever one is, torch has its own setting back.
+    There are as many threads as torch is set to use, or BLAS where torch has not been imported. `queued`
+    tasks a thread run before any is yielded. Whenever one is, both have their own settings back.
     """
-    import torch
+    torch, pools = sys.modules.get("torch"), ThreadpoolController()
+    blas, openmp = pools.select(user_api="blas"), pools.select(user_api="openmp")
 
     def use_one_thread() -> None:
-        # A thread's first question about its threads would otherwise restore the process's setting.
-        torch.get_num_threads()
-        torch.set_num_threads(1)
+        if torch:
+            # A thread's first question about its threads would otherwise restore the process's setting.
+            torch.get_num_threads()
+            torch.set_num_threads(1)
+        openmp.limit(limits=1)
 
-    setting = torch.get_num_threads()
+    # Read before BLAS is limited: where it is built on OpenMP, its limit is torch's too.
+    setting = (
+        torch.get_num_threads() if torch else max((each["num_threads"] for each in blas.info()), default=1)
+    )
     threads = max(min(setting, most_threads), 1)
     for first in range(0, len(tasks), threads * queued):
         try:
-            with ThreadPoolExecutor(threads, initializer=use_one_thread) as pool:
+            with blas.limit(limits=1), ThreadPoolExecutor(threads, initializer=use_one_thread) as pool:
                 results = list(pool.map(work, tasks[first : first + threads * queued]))
         finally:
-            torch.set_num_threads(setting)
+            if torch:
+                torch.set_num_threads(setting)
         yield from results

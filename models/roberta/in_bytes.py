@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 
 from fieldrank.models.corpus import Floats
 from fieldrank.models.device import map_on_cores
-from fieldrank.models.roberta.dense import ROWS, ByteLinear, is_onednn_faster
+from fieldrank.models.roberta.dense import ROWS, ByteLinear
 from fieldrank.models.roberta.layers import HEADS, LayerWeights, Pair, runs
 from fieldrank.models.roberta.pretrained import WIDTH
 
@@ -30,9 +30,8 @@ class ByteLayers:
         self, norm: Pair, layers: Iterable[LayerWeights], typical: Floats, lengths: list[int]
     ) -> None:
         """The `typical` texts set each product's scales. The next layer is read while one is rounded."""
-        self._blas = ThreadpoolController().select(user_api="blas")
         self.norm, self.layers = norm, []
-        with self._blas.limit(limits=1), ThreadPoolExecutor(1) as reader:
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as reader:
             unread = iter(layers)
             coming = reader.submit(next, unread, None)
             hidden = _normed(typical, *norm)
@@ -48,13 +47,7 @@ class ByteLayers:
     def map(
         self, work: Callable[[list[list[int]]], Floats], blocks: list[list[list[int]]]
     ) -> Iterator[Floats]:
-        """Whenever a result is yielded, BLAS has its own setting back."""
-        threads = max((library["num_threads"] for library in self._blas.info()), default=1)
-        for first in range(0, len(blocks), _BLOCKS_AT_ONCE * threads):
-            with self._blas.limit(limits=1), ThreadPoolExecutor(threads) as pool:
-                each_block = map_on_cores if is_onednn_faster() else pool.map
-                results = list(each_block(work, blocks[first : first + _BLOCKS_AT_ONCE * threads]))
-            yield from results
+        return map_on_cores(work, blocks, queued=_BLOCKS_AT_ONCE)
 
     def __call__(self, embedded: Floats, lengths: list[int]) -> Floats:
         hidden = _normed(embedded, *self.norm)

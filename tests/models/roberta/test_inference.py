@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 import torch
@@ -56,6 +58,18 @@ def test_a_vector_does_not_depend_on_the_number_of_cores(encoder):
     with threadpool_limits(1):
         other = Roberta().embed(TEXTS)
     np.testing.assert_array_equal(other, encoder.embed(TEXTS))
+
+
+def test_blocks_are_read_side_by_side(encoder):
+    if not isinstance(encoder.layers, in_bytes.ByteLayers):
+        pytest.skip("torch divides the work in float32")
+    meeting, before = threading.Barrier(2, timeout=60), torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        assert sorted(encoder.layers.map(lambda block: meeting.wait(), [[], []])) == [0, 1]
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(before)
 
 
 def test_gelu_is_torchs():
