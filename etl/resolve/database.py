@@ -63,6 +63,10 @@ def count(tables: DuckDBPyConnection, rows: str) -> int:
     return int(tables.sql(f"SELECT count(*) FROM {rows}").fetchall()[0][0])
 
 
+def has_spilled(tables: DuckDBPyConnection) -> bool:
+    return bool(count(tables, "duckdb_temporary_files()"))
+
+
 def aggregate(
     tables: DuckDBPyConnection, name: str, columns: str, rows: str, by: str, *, weight: int = 1
 ) -> None:

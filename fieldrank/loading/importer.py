@@ -8,6 +8,7 @@ import duckdb
 import pyarrow as pa
 
 from fieldrank.etl.generations import new_token
+from fieldrank.etl.resolve.database import has_spilled
 from fieldrank.graphdb import loads, records
 from fieldrank.graphdb.load import bulk
 from fieldrank.graphdb.schema import REINSTATEMENT, RETRACTION, SHIPPED_CITATION, TABLES, create_indexes
@@ -52,10 +53,15 @@ def import_first(draft: Draft) -> Tallies:
             pa.default_memory_pool().release_unused()
             return {table: Tally(draft.generation.rows(table.name)) for table in TABLES}
 
-        # The importer leaves a core idle for much of its time.
+        # The importer leaves a core idle for much of its time. But tables that have spilled are closed
+        # first, so that the disk need not hold both them and the store.
+        is_on_disk = has_spilled(tables)
         kept = beside.submit(keep)
         workspace.disconnect()
         try:
+            if is_on_disk:
+                with step("Keeping the tables"):
+                    kept.result()
             with step("Importing"), server.stopped() as store:
                 store.import_csv(folder, arguments)
         except BaseException:

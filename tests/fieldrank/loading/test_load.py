@@ -8,6 +8,8 @@ from fieldrank.etl.errors import InputError
 from fieldrank.etl.records import Author, Paper
 from fieldrank.fulltexts.loading import load
 from fieldrank.graphdb import records
+from fieldrank.graphdb.load import bulk
+from fieldrank.graphdb.store import Store
 from fieldrank.loading.catching_up import drafting
 from fieldrank.loading.changes import carry_out
 from fieldrank.loading.opening import loaded
@@ -55,6 +57,29 @@ def test_a_full_disk_is_found_before_starting(tmp_path, dump, monkeypatch, paper
     )
     with Workspace(tmp_path / "home") as workspace, pytest.raises(RequestError, match="needs at least"):
         load(workspace, [dump([paper("a")])])
+
+
+def test_spilled_tables_leave_the_disk_before_the_store_comes(new_workspace, dump, monkeypatch, paper):
+    workspace, spilled = new_workspace(), []
+
+    def note_spill():
+        spilled.append(any(workspace.home.glob("load-scratch-tables/spill/*")))
+
+    def write_and_spill(tables, *arguments, real=bulk.write_csv):
+        tables.execute("SET memory_limit = '200MB'; CREATE TABLE ballast AS FROM range(40_000_000)")
+        note_spill()
+        return real(tables, *arguments)
+
+    def import_csv(*arguments, real=Store.import_csv):
+        note_spill()
+        real(*arguments)
+
+    monkeypatch.setattr(bulk, "write_csv", write_and_spill)
+    monkeypatch.setattr(Store, "import_csv", import_csv)
+    load(workspace, [dump([paper("a", "b"), paper("b")])])
+    assert spilled == [True, False]
+    resolve_everything_again(workspace)
+    workspace.managed_server().stop()
 
 
 def test_unusable_and_repeated_records_are_counted_and_named(cli, workspace, dump, query, paper):
