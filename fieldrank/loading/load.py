@@ -22,7 +22,7 @@ from fieldrank.workspace import Workspace
 
 _DISK_PER_TEXT_BYTE = 1.0
 """The least that a load needs. How much more shows once the records are staged."""
-_DISK_PER_STAGED_BYTE = 7
+_DISK_PER_STAGED_BYTE = 8
 """The tables, the importer's files and the store exist side by side."""
 _MANY_FOR_BOLT = 300_000
 _BOLT_MINUTES_A_MILLION = 15
